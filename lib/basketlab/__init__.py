@@ -1,0 +1,9 @@
+"""basketlab: recommending from market baskets.
+
+Names load on first use, so that reading a file does not wait for Numba or scikit-learn.
+"""
+
+import lazy_loader
+
+__version__ = "0.1.0"
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,1 @@
+"""What the sources compare with, and the strong simple models of today."""

@@ -1,0 +1,45 @@
+"""How the library's hot loops are compiled, and the bit operations that they share."""
+
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.extending import intrinsic, is_jitted
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile with Numba, free of the interpreter lock, and keep the machine code on disk.
+
+    Import another module's kernel by name (``from module import name``): Numba renews its cache
+    only when the caller's own file changes, so the files of imported kernels go into its name.
+    """
+    imported = sorted(
+        (value.py_func.__code__.co_filename, value.py_func.__qualname__)
+        for value in function.__globals__.values()
+        if is_jitted(value) and value.py_func.__module__ != function.__module__
+    )
+    sources = b"".join(Path(file).read_bytes() + name.encode() for file, name in imported)
+    function.__qualname__ += f"_{zlib.crc32(sources):x}"
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    with suppress(RuntimeError):  # no folder is writable: compile in each process
+        compiled.enable_caching()
+    return compiled
+
+
+@intrinsic
+def popcount(_: Any, word: Any) -> Any:
+    """In a kernel, the number of ones in a 64-bit word."""
+    return numba.int64(numba.uint64), lambda _c, builder, _s, args: builder.ctpop(args[0])
+
+
+@intrinsic
+def lowest_bit(_: Any, word: Any) -> Any:
+    """In a kernel, the position of the lowest one in a 64-bit word, or 64 if it has none."""
+
+    def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.cttz(args[0], context.get_constant(numba.boolean, False))
+
+    return numba.int64(numba.uint64), generate

@@ -1,0 +1,71 @@
+"""Means and paired differences, with confidence intervals."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from basketlab.errors import InputError
+
+
+def mean_intervals(values: pd.DataFrame, alpha: float = 0.05) -> pd.DataFrame:
+    """The ``mean`` of each column with its t interval, ``low`` to ``high``, and its p-value.
+
+    Rows are independent units, such as users or draws. NaN is left out.
+    """
+    from statsmodels.stats.weightstats import DescrStatsW
+
+    rows = []
+    for _, column in values.items():
+        known = column.dropna().to_numpy(float)
+        if len(known) < 2:
+            rows.append((column.mean(), np.nan, np.nan, 1.0, len(known)))
+        elif np.ptp(known) == 0:
+            rows.append((known[0], known[0], known[0], float(known[0] == 0), len(known)))
+        else:
+            stats = DescrStatsW(known)
+            rows.append(
+                (stats.mean, *stats.tconfint_mean(alpha), stats.ttest_mean()[1], len(known))
+            )
+    return pd.DataFrame(rows, index=values.columns, columns=["mean", "low", "high", "p", "units"])
+
+
+def paired(
+    values: pd.DataFrame, pairs: Iterable[tuple[str, str]], alpha: float = 0.05, family: int = 0
+) -> pd.DataFrame:
+    """Compare methods that were measured on the same units.
+
+    Parameters
+    ----------
+    values : DataFrame of shape (n_units, n_methods)
+    pairs : (first, second) column names
+        Each gives the difference first minus second.
+    alpha : float
+        The chance that any interval of the family misses its true difference.
+    family : int
+        How many comparisons the family holds, if it is more than these pairs.
+
+    Returns
+    -------
+    DataFrame
+        ``first``, ``second``, the ``mean`` difference, ``low``, ``high``, ``p`` and ``units``.
+        Intervals and p-values carry Bonferroni's correction, so the two always agree.
+
+    Examples
+    --------
+    >>> values = pd.DataFrame({"a": [3, 5, 7, 9], "b": [2, 3, 6, 7]})
+    >>> paired(values, [("a", "b")])[["mean", "low", "high"]].round(2)
+           mean   low  high
+    a - b   1.5  0.58  2.42
+    """
+    pairs = list(pairs)
+    unknown = {name for pair in pairs for name in pair} - set(values.columns)
+    if unknown:
+        raise InputError(f"No column {sorted(unknown)}. There are: {list(values.columns)}.")
+    size = max(family, len(pairs))
+    differences = pd.concat({f"{a} - {b}": values[a] - values[b] for a, b in pairs}, axis=1)
+    result = mean_intervals(differences, alpha / size)
+    result["p"] = (result["p"] * size).clip(upper=1)
+    result.insert(0, "first", [a for a, _ in pairs])
+    result.insert(1, "second", [b for _, b in pairs])
+    return result

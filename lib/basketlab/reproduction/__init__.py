@@ -1,0 +1,1 @@
+"""The experiments of the two sources, and the register of their claims."""
