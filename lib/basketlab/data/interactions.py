@@ -1,5 +1,6 @@
 """Who holds, or rated, what: the one data type that every model takes."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -212,6 +213,8 @@ def flatten_baskets(baskets: Any) -> tuple[Sequence[Any], list[int], list[str], 
         numbers = [float(rating) for rating in ratings]
     except (TypeError, ValueError) as error:
         raise InputError(f"A rating must be a number: {error}") from None
+    if not all(map(math.isfinite, numbers)):
+        raise InputError("Ratings must be finite numbers. Leave unrated items out.")
     return users, lengths, [str(label).strip() for label in labels], numbers or None
 
 

@@ -1,0 +1,81 @@
+"""How much one individual, with the values a and b in [0, 1], agrees with the rule a -> b."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from basketlab.compiled import kernel
+from basketlab.errors import InputError
+
+
+def agreement(a: ArrayLike, b: ArrayLike) -> Any:
+    """The individual's own implication f(a, b): 1 for an example, 0 for a counter-example.
+
+    Examples
+    --------
+    >>> agreement([1, 1, 0, 0], [1, 0, 1, 0]).round(3)
+    array([1.   , 0.   , 0.682, 0.5  ])
+    """
+    values = np.array(np.broadcast_arrays(a, b), float)
+    if not ((values >= 0) & (values <= 1)).all():
+        raise InputError("a and b must lie between 0 and 1. Divide ratings by the scale's top.")
+    return _agreement_each(values[0].ravel(), values[1].ravel()).reshape(values.shape[1:])[()]
+
+
+def contribution(a: ArrayLike, b: ArrayLike) -> np.ndarray:
+    """Each individual's closeness to an ideal one, who is an example of every rule.
+
+    Parameters
+    ----------
+    a, b : array_like of shape (n_individuals,) or (n_individuals, n_rules)
+        The values of the premises and of the consequents.
+
+    Examples
+    --------
+    >>> contribution([[1, 1], [1, 0]], 1).round(3)
+    array([1.   , 0.775])
+    """
+    shortfall = np.atleast_1d(1 - agreement(a, b))
+    return 1 - np.sqrt(np.mean(shortfall.reshape(len(shortfall), -1) ** 2, axis=1))
+
+
+def typicality(a: ArrayLike, b: ArrayLike, strength: float) -> np.ndarray:
+    """Each individual's closeness to one rule's ``strength``, with 0 for the farthest.
+
+    Parameters
+    ----------
+    a, b : array_like of shape (n_individuals,)
+    strength : float
+        The rule's intensity, or another of its measures.
+
+    Examples
+    --------
+    >>> typicality([1, 1, 0], [1, 0, 0], 0.8).round(3)
+    array([0.75 , 0.   , 0.625])
+    """
+    distances = np.abs(strength - np.atleast_1d(agreement(a, b)))
+    return typicality_at.py_func(distances, distances.max())
+
+
+@kernel
+def typicality_at(distance: Any, farthest: float) -> Any:
+    """Typicality from the distance to the rule's strength. Ours: 1 if nobody is any distance."""
+    return 1 - distance / (farthest if farthest > 0 else 1.0)
+
+
+@kernel
+def agreement_of(a: float, b: float) -> float:
+    """f(a, b) for one individual."""
+    if b >= a:
+        return (1 + a) / 2 + math.log(1 + (b - a) / 5)
+    return (1 - a) / 2 + b * math.exp(b - a)
+
+
+@kernel
+def _agreement_each(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    out = np.empty(len(a))
+    for x in range(len(a)):
+        out[x] = agreement_of(a[x], b[x])
+    return out
