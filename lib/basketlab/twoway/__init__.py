@@ -1,0 +1,30 @@
+"""Two-way collaborative filtering (Hwang and Lee, 2021): fill B x D from the other three blocks."""
+
+from basketlab.twoway import blends
+from basketlab.twoway.accuracy import top_n_accuracy
+from basketlab.twoway.blocks import Blocks, Side, cut
+from basketlab.twoway.correlation import pearson
+from basketlab.twoway.forests import ForestSide, forest
+from basketlab.twoway.goodness import hosmer_lemeshow
+from basketlab.twoway.logistic import LogisticSide, pca_logistic
+from basketlab.twoway.methods import METHODS, PAPER_METHODS, TwoWay, predict
+from basketlab.twoway.timing import time_learner
+
+__all__ = [
+    "METHODS",
+    "PAPER_METHODS",
+    "Blocks",
+    "ForestSide",
+    "LogisticSide",
+    "Side",
+    "TwoWay",
+    "blends",
+    "cut",
+    "forest",
+    "hosmer_lemeshow",
+    "pca_logistic",
+    "pearson",
+    "predict",
+    "time_learner",
+    "top_n_accuracy",
+]

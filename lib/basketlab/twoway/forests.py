@@ -1,0 +1,126 @@
+"""Random forest regression, equations 3 and 4 of the paper, by the rules of R's randomForest."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from basketlab.compiled import kernel
+from basketlab.errors import check_count
+from basketlab.parallel import in_chunks
+from basketlab.twoway.bits import distinct_rows, pack
+from basketlab.twoway.blocks import Blocks, Side
+from basketlab.twoway.trees import LANES, Samples, Table, draw_features, grow_trees
+
+# Trees are grown in batches of about this many cells, so memory does not grow with their number.
+_BATCH_CELLS = 2**21
+_CELLS_WORTH_A_THREAD = 2**21
+
+
+@dataclass(frozen=True, eq=False)
+class ForestSide(Side):
+    """A :class:`Side` whose weight is the mean R-square, NaN for a constant target.
+
+    A target is an active item in item modelling, and an active user in user modelling.
+
+    Attributes
+    ----------
+    rsq : ndarray of shape (targets, n_trees)
+        The out-of-bag R-square of the first 1, 2, ... trees together. The weight is its mean.
+    out_of_bag : ndarray of shape (targets, training rows)
+        Each row's mean prediction by the trees that did not see it; NaN if all of them did.
+    """
+
+    rsq: np.ndarray
+    out_of_bag: np.ndarray
+
+
+def forest(blocks: Blocks, n_trees: int = 500, seed: int = 0) -> ForestSide:
+    """RF item modelling, one forest for each active item. User modelling is ``forest(blocks.T).T``.
+
+    Each tree learns from a bootstrap sample. A node of more than five rows takes the best split
+    among a random third of the features, and is a leaf if none of those improves it. The forests
+    of one call share their bootstrap samples, and none depends on the other targets.
+
+    Examples
+    --------
+    >>> ac = np.tile([[1], [0]], (20, 1))
+    >>> side = forest(Blocks(ac, ad=ac, bc=[[1], [0]]))
+    >>> side.prediction.tolist(), side.weight.tolist()
+    ([[1.0], [0.0]], [[1.0]])
+    """
+    check_count("n_trees", n_trees)
+    rng = np.random.default_rng(check_count("seed", seed, 0))
+    targets, place = distinct_rows(blocks.ad.T)
+    (n, p), n_new = blocks.ac.shape, len(blocks.bc)
+    features = np.zeros((n, -(-p // LANES) * LANES), np.uint8)
+    features[:, :p] = blocks.ac
+    table = Table(features, pack(np.vstack([blocks.ac, blocks.bc]).T), *draw_features(p, rng))
+    sums, errors = np.zeros((len(targets), n + n_new)), np.empty((len(targets), n_trees))
+    times_out = np.zeros(n)
+    batch = max(8, _BATCH_CELLS // (n + n_new + p))
+    for first in range(0, n_trees, batch):
+        samples = Samples.draw(table, min(batch, n_trees - first), rng)
+        _add_trees(table, samples, targets, times_out, sums, errors[:, first : first + batch])
+    share = targets.mean(axis=1, keepdims=True)
+    with np.errstate(invalid="ignore"):
+        rsq = 1 - errors / (share * (1 - share))
+        # With very few rows, the first trees may have left none out.
+        weight = np.nansum(rsq, axis=1) / np.count_nonzero(~np.isnan(rsq), axis=1)
+        out_of_bag = sums[:, :n] / times_out
+    prediction = sums[place, n:].T / n_trees
+    return ForestSide(prediction, weight[None, place], rsq[place], out_of_bag[place])
+
+
+def _add_trees(
+    table: Table,
+    samples: Samples,
+    targets: np.ndarray,
+    times_out: np.ndarray,
+    sums: np.ndarray,
+    errors: np.ndarray,
+) -> None:
+    """Give every forest a tree for each sample, and bring the last three arrays up to date."""
+    left_out = samples.counts == 0
+    counts = times_out + left_out.cumsum(axis=0)
+    times_out[:] = counts[-1]
+    scales, judged = (counts > 0) / np.maximum(counts, 1), np.count_nonzero(counts, axis=1)
+    n_trees, cells = len(counts), table.features.size
+
+    def grow_forests(start: int, stop: int) -> None:
+        leaves = np.empty((n_trees, sums.shape[1]), np.float32)
+        for target in range(start, stop):
+            y = targets[target]
+            # Threads share out the trees only when there are too few forests to share out.
+            in_chunks(
+                lambda a, b, y=y: grow_trees(table, samples, y, a, b, leaves),  # type: ignore[misc]
+                n_trees,
+                least=1 + _CELLS_WORTH_A_THREAD // cells,
+            )
+            errors[target] = _tally(leaves, y, left_out, scales, judged, sums[target])
+
+    in_chunks(grow_forests, len(targets), least=1 + _CELLS_WORTH_A_THREAD // (cells * n_trees))
+
+
+@kernel
+def _tally(
+    leaves: np.ndarray,
+    y: np.ndarray,
+    left_out: np.ndarray,
+    scales: np.ndarray,
+    judged: np.ndarray,
+    sums: np.ndarray,
+) -> np.ndarray:
+    """Add each tree's predictions to ``sums``, and return the out-of-bag error after each."""
+    n = len(y)
+    errors, misses = np.empty(len(leaves)), np.empty(n)
+    new_sums = sums[n:]
+    for tree in range(len(leaves)):
+        for row in range(n):
+            sums[row] += leaves[tree, row] * left_out[tree, row]
+            miss = sums[row] * scales[tree, row] - y[row]
+            misses[row] = miss if scales[tree, row] > 0 else 0.0
+        errors[tree] = np.dot(misses, misses) / judged[tree]
+        new = leaves[tree, n:]
+        for row in range(len(new)):
+            new_sums[row] += new[row]
+    return errors
