@@ -56,7 +56,12 @@ def run_jobs(
     tasks = list(tasks)
     nested = _inside_job.get()
     alone = nested or len(tasks) < 2 or n_jobs == 1
-    run = joblib.delayed(job if alone else lambda task: _as_job(job, task))
+
+    @joblib.delayed
+    def run(task: Any) -> Result:
+        with one_blas_thread():  # once more, for a worker in another process
+            return job(task) if alone else _as_job(job, task)
+
     workers = joblib.Parallel(1 if alone else n_jobs, prefer="threads", return_as="generator")
     silent = nested or not progress or bool(os.environ.get("TQDM_DISABLE"))
     with one_blas_thread():

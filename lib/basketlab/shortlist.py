@@ -24,6 +24,12 @@ def bar(heap: np.ndarray, size: int) -> float:
 
 
 @kernel
+def admits(heap: np.ndarray, size: int, entry: Entry) -> bool:
+    """Whether ``entry`` is among the best so far."""
+    return size < len(heap) or _beats(entry, _get(heap, 0))
+
+
+@kernel
 def offer(heap: np.ndarray, size: int, entry: Entry) -> int:
     """Keep ``entry`` if it is among the best so far; return the shortlist's new size."""
     if size < len(heap):
@@ -63,7 +69,8 @@ def _make_heap(heap: np.ndarray, size: int) -> None:
 
 @kernel
 def _sink(heap: np.ndarray, size: int, place: int, entry: Entry) -> None:
-    while (child := 2 * place + 1) < size:
+    while 2 * place + 1 < size:
+        child = 2 * place + 1
         if child + 1 < size:
             child += _beats(_get(heap, child), _get(heap, child + 1))
         if not _beats(entry, _get(heap, child)):

@@ -1,5 +1,5 @@
-"""Splits, metrics, cross-validation and paired comparisons."""
+"""Splits, metrics, cross-validation, tuning and paired comparisons."""
 
-from basketlab.evaluation.compare import mean_intervals, paired
+import lazy_loader
 
-__all__ = ["mean_intervals", "paired"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,65 @@
+"""EASE: a ridge regression of every item on all the others, in closed form."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg, sparse
+
+from basketlab.baselines.linear import Linear
+from basketlab.data.interactions import Interactions
+from basketlab.errors import check_positive
+
+
+@dataclass(eq=False, repr=False)
+class EASE(Linear):
+    """Steck's embarrassingly shallow autoencoder.
+
+    With the ridge regression's hat matrix H = (R'R + ridge I)^-1 R'R, the weight from item j to
+    item i is H[j, i] / (1 - H[i, i]), and 0 from an item to itself.
+
+    Parameters
+    ----------
+    ridge : float
+
+    Attributes
+    ----------
+    hat_ : ndarray of shape (n_items, min(n_users, n_items))
+        H itself or, with fewer users than items, the smaller Z for which H = Z Z'.
+    leverages_ : ndarray of shape (n_items,)
+        The diagonal of H.
+
+    Examples
+    --------
+    >>> data = Interactions.from_baskets([["tea", "jam"], ["tea", "jam"], ["rye"]])
+    >>> EASE(ridge=2).fit(data).scores([["tea"]]).round(3)
+    array([[0.5, 0. , 0. ]])
+    """
+
+    ridge: float = 200.0
+
+    def _fit(self, data: Interactions) -> None:
+        ridge = check_positive("ridge", self.ridge)
+        height, width = data.shape
+        advice = "For EASE, keep fewer items with data.frequent(min_per_item=...), or use ItemKNN."
+        self._check_size(width, min(height, width), advice)
+        unit = self.catalogue_.to_unit(data.matrix)
+        gram = (unit.T @ unit if width <= height else unit @ unit.T).toarray(order="F")
+        gram.flat[:: len(gram) + 1] += ridge
+        if width <= height:
+            self.hat_ = linalg.inv(gram, overwrite_a=True, check_finite=False, assume_a="pos").T
+            self.hat_ *= -ridge
+            self.hat_.flat[:: width + 1] += 1
+            self.leverages_ = self.hat_.diagonal().copy()
+        else:
+            root = linalg.cholesky(gram, overwrite_a=True, check_finite=False)
+            self.hat_ = unit.T @ linalg.inv(root, overwrite_a=True, assume_a="upper triangular")
+            self.leverages_ = np.einsum("ij,ij->i", self.hat_, self.hat_)
+
+    def _multiply(self, unit: sparse.csr_array, targets: slice) -> np.ndarray:
+        sums = unit @ self.hat_
+        square = self.hat_.shape[0] == self.hat_.shape[1]
+        sums = sums[:, targets] if square else sums @ self.hat_[targets].T
+        own = (unit if targets == slice(None) else unit[:, targets]).tocoo()
+        sums[own.row, own.col] -= own.data * self.leverages_[targets][own.col]
+        sums /= 1 - self.leverages_[targets]
+        return sums

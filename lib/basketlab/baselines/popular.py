@@ -1,0 +1,52 @@
+"""Recommend what most users hold."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from basketlab.data.interactions import Interactions
+from basketlab.ranking import Lists
+from basketlab.recommender import Recommender
+from basketlab.sparse_rows import from_parts
+
+
+@dataclass(eq=False, repr=False)
+class Popular(Recommender):
+    """Score each item by the share of users who hold it, and predict its mean rating.
+
+    Attributes
+    ----------
+    shares_ : ndarray of shape (n_items,)
+
+    Examples
+    --------
+    >>> data = Interactions.from_baskets([["tea", "jam"], ["tea"], ["tea", "rye"], ["jam"]])
+    >>> Popular().fit(data).scores([["rye"]])
+    array([[0.5 , 0.25, 0.75]])
+    """
+
+    def _fit(self, data: Interactions) -> None:
+        self.shares_ = self.catalogue_.counts / len(data)
+
+    def _score(self, batch: sparse.csr_array) -> np.ndarray:
+        return np.broadcast_to(self.shares_, batch.shape)
+
+    def _predict(self, batch: sparse.csr_array) -> np.ndarray:
+        return np.broadcast_to(self.catalogue_.means, batch.shape)
+
+    def _explain(self, history: sparse.csr_array, item: int) -> pd.DataFrame:
+        label, holders = self.catalogue_.labels[item], self.catalogue_.counts[item]
+        return pd.DataFrame({"item": [label], "users": [holders], "share": [self.shares_[item]]})
+
+    def _evidence(self, batch: sparse.csr_array) -> sparse.csr_array:
+        nothing = np.zeros_like(batch.indptr), batch.indices[:0], batch.data[:0]
+        return from_parts(nothing, batch.shape[1])
+
+    def rank(self, histories: sparse.csr_array, *args: Any, **kwargs: Any) -> Lists:
+        """The fallback's lists, which cost no look at every item, under this model's scores."""
+        items, _, filled = super().rank(histories, *args, **kwargs)
+        unknown = histories.indptr[1:] == histories.indptr[:-1]
+        return Lists(items, self.shares_[items], filled & unknown[:, None])

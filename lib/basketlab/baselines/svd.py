@@ -1,0 +1,54 @@
+"""Truncated singular value decomposition."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg, sparse
+from scipy.sparse.linalg import LinearOperator, eigsh
+
+from basketlab.baselines.linear import Linear
+from basketlab.data.interactions import Interactions
+from basketlab.errors import check_count
+
+_FEW_ITEMS = 200
+
+
+@dataclass(eq=False, repr=False)
+class SVD(Linear):
+    """Project a history on the matrix's leading right singular vectors. Unrated counts as 0.
+
+    Parameters
+    ----------
+    factors : int
+        How many singular vectors to keep.
+
+    Attributes
+    ----------
+    item_factors_ : ndarray of shape (n_items, at most factors)
+
+    Examples
+    --------
+    >>> data = Interactions.from_baskets([["tea", "jam"], ["tea", "jam"], ["rye"]])
+    >>> SVD(factors=1).fit(data).scores([["tea"]])
+    array([[0.5, 0. , 0.5]])
+    """
+
+    factors: int = 10
+
+    def _fit(self, data: Interactions) -> None:
+        unit, width = self.catalogue_.to_unit(data.matrix), data.shape[1]
+        factors = min(check_count("factors", self.factors), *data.shape)
+        self._check_size(width, 3 * factors, "Pass fewer factors.")
+        by_item = unit.T.tocsr()
+        if width <= max(_FEW_ITEMS, 3 * factors):
+            wanted = width - factors, width - 1
+            values, vectors = linalg.eigh((by_item @ unit).toarray(), subset_by_index=wanted)
+        else:
+            gram = LinearOperator((width, width), lambda v: by_item @ (unit @ v), dtype=float)
+            start = np.random.default_rng(0).random(width)[self.catalogue_.tie_rank]
+            values, vectors = eigsh(gram, factors, v0=start, tol=1e-10, rng=0)
+        # A direction that the data never take would only add noise.
+        self.item_factors_ = np.ascontiguousarray(vectors[:, values > 1e-10 * values.max()])
+
+    def _multiply(self, unit: sparse.csr_array, targets: slice) -> np.ndarray:
+        return (unit @ self.item_factors_) @ self.item_factors_[targets].T

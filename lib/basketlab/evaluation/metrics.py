@@ -1,0 +1,133 @@
+"""How good each user's list, or predicted ratings, are."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from basketlab.compiled import kernel
+from basketlab.data.interactions import Interactions, cell_rows
+from basketlab.recommender import BATCH_CELLS, Recommender
+from basketlab.sparse_rows import Parts, parts
+
+RANKING_METRICS = ("precision", "recall", "f1", "fpr", "ndcg")
+
+
+def ranking_metrics(
+    lists: np.ndarray, relevant: sparse.csr_array, n: Sequence[int], n_candidates: np.ndarray | int
+) -> dict[str, np.ndarray]:
+    """Precision, recall, F1, false-positive rate and nDCG for each list length and user.
+
+    Parameters
+    ----------
+    lists : ndarray of shape (n_users, length)
+        Recommended columns, best first; -1 pads a short list.
+    relevant : scipy.sparse.csr_array of shape (n_users, n_items)
+        The hidden items that count as hits. A user with none gets NaN.
+    n : list of int
+        Where to cut the lists. Precision divides by it even if a list is shorter.
+    n_candidates : int or ndarray of shape (n_users,)
+        How many items could have been recommended.
+
+    Returns
+    -------
+    dict of ndarray of shape (len(n), n_users)
+
+    Examples
+    --------
+    >>> hidden = sparse.csr_array([[1.0, 1, 1, 0]])
+    >>> ranking_metrics(np.array([[3, 0]]), hidden, [2], 4)["ndcg"].round(3)
+    array([[0.387]])
+    """
+    lengths = np.array(n)[:, None]
+    wanted = np.diff(relevant.indptr)
+    hit = _hits(np.ascontiguousarray(lists, np.int32), parts(relevant), relevant.shape[1])
+    discounts = 1 / np.log2(np.arange(max(lists.shape[1], wanted.max(initial=1))) + 2)
+    hits, gains = (first_n(v, n) for v in (hit, hit * discounts[: lists.shape[1]]))
+    ideal = discounts.cumsum()[np.minimum(lengths, wanted) - 1]
+    values = (
+        hits / lengths,
+        hits / np.maximum(wanted, 1),
+        2 * hits / (lengths + wanted),
+        (first_n(lists >= 0, n) - hits) / np.maximum(n_candidates - wanted, 1),
+        gains / ideal,
+    )
+    return {
+        name: np.where(wanted > 0, value, np.nan)
+        for name, value in zip(RANKING_METRICS, values, strict=True)
+    }
+
+
+def catalogue_metrics(
+    lists: np.ndarray, shares: np.ndarray, n: Sequence[int]
+) -> dict[str, np.ndarray]:
+    """``coverage``, the share of all items that some list holds, and each list's ``popularity``:
+    the mean share of training users who hold its items."""
+    listed = lists >= 0
+    covered = [np.count_nonzero(np.bincount(lists[:, :cut][listed[:, :cut]])) for cut in n]
+    popularity = first_n(shares[lists] * listed, n) / np.maximum(first_n(listed, n), 1)
+    return {"coverage": np.array(covered)[:, None] / len(shares), "popularity": popularity}
+
+
+def rating_errors(
+    model: Recommender, known: Interactions, hidden: sparse.csr_array
+) -> dict[str, np.ndarray]:
+    """Each user's errors on the hidden ratings.
+
+    ``mae`` and ``rmse`` cover all ``ratings`` of them. For the share ``no_evidence`` the model
+    fell back on the item's mean; ``mae_evidence`` and ``rmse_evidence`` leave those out.
+    """
+    rows, step = cell_rows(hidden), max(BATCH_CELLS // hidden.shape[1], 1)
+    predicted = np.empty(hidden.nnz)
+    for start in range(0, len(known), step):
+        cells = slice(hidden.indptr[start], hidden.indptr[min(start + step, len(known))])
+        dense = model.predict(known.select(slice(start, start + step)), fill=False)
+        predicted[cells] = dense[rows[cells] - start, hidden.indices[cells]]
+    unfounded = np.isnan(predicted)
+    errors = np.where(unfounded, model.catalogue_.means[hidden.indices], predicted) - hidden.data
+
+    def user_mean(values: np.ndarray, cells: np.ndarray | slice = slice(None)) -> np.ndarray:
+        counts = np.bincount(rows[cells], minlength=len(known))
+        return np.bincount(rows[cells], values[cells], len(known)) / np.where(
+            counts, counts, np.nan
+        )
+
+    return {
+        "mae": user_mean(abs(errors)),
+        "rmse": np.sqrt(user_mean(errors**2)),
+        "no_evidence": user_mean(unfounded),
+        "mae_evidence": user_mean(abs(errors), ~unfounded),
+        "rmse_evidence": np.sqrt(user_mean(errors**2, ~unfounded)),
+        "ratings": np.diff(hidden.indptr),
+    }
+
+
+def over_users(values: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """Average per-user values along their last axis. Rating errors weigh each rating alike."""
+    pooled = {}
+    for name, value in values.items():
+        weights = np.isfinite(value) * 1.0
+        if name.startswith(("mae", "rmse", "no_evidence")):
+            founded = 1 - values["no_evidence"] if name.endswith("_evidence") else 1
+            weights *= values["ratings"] * (1 if name == "no_evidence" else founded)
+        power = 2 if name.startswith("rmse") else 1
+        total = weights.sum(axis=-1)
+        mean = np.nansum(weights * value**power, axis=-1) / np.where(total > 0, total, np.nan)
+        pooled[name] = value.sum() if name == "ratings" else mean ** (1 / power)
+    return pooled
+
+
+def first_n(values: np.ndarray, n: Sequence[int]) -> np.ndarray:
+    """For each cut in ``n``, the sum of each row's first values."""
+    return values.cumsum(axis=1).T[np.minimum(n, values.shape[1]) - 1]
+
+
+@kernel
+def _hits(lists: np.ndarray, relevant: Parts, width: int) -> np.ndarray:
+    hit, wanted_by = np.zeros(lists.shape, np.bool_), np.full(width + 1, -1)
+    for row in range(len(lists)):
+        for item in relevant[1][relevant[0][row] : relevant[0][row + 1]]:
+            wanted_by[item] = row
+        for place, item in enumerate(lists[row]):
+            hit[row, place] = wanted_by[item] == row  # the padding, -1, meets the spare cell
+    return hit
