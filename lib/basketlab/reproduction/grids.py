@@ -1,0 +1,24 @@
+"""The settings that each recommender may try when it is tuned: the same number for all."""
+
+from typing import Any
+
+from basketlab.data.interactions import Interactions
+from basketlab.implicative import MEASURES
+
+BUDGET = 6
+
+
+def grids(data: Interactions) -> dict[str, dict[str, list[Any]]]:
+    """``BUDGET`` settings for each model that has any, under the name of its class."""
+    similarities = ["cosine", "pearson" if data.has_ratings else "jaccard"]
+    return {
+        "SIR": {"measure": list(MEASURES), "max_length": [3, 2]},
+        "UIR": {"knn": [50, 150, 500], "typicality": [True, False]},
+        "IIR": {"measure": list(MEASURES), "knn": [None, 50]},
+        "AssociationRules": {"max_length": [3, 2], "rule_budget": [200_000, 20_000, 2_000]},
+        "ItemKNN": {"knn": [None, 100, 20], "similarity": similarities},
+        "UserKNN": {"knn": [50, 150, 500], "similarity": similarities},
+        "SVD": {"factors": [1, 2, 4, 8, 16, 48]},
+        "ALS": {"factors": [8, 32], "ridge": [5.0, 20.0, 80.0]},
+        "EASE": {"ridge": [10.0, 40.0, 150.0, 500.0, 2_000.0, 10_000.0]},
+    }
