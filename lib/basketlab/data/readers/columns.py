@@ -1,0 +1,141 @@
+"""A column of text, kept as its distinct labels, so that each is cleaned and checked once."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+# With the byte-order and end-of-file marks that joined exports leave inside a file.
+SPACES = "".join(c for c in map(chr, range(0x3001)) if c.isspace()) + "\ufeff\u200b\x1a"
+#: Folded words that start a row of totals, and that head a column of identifiers.
+TOTAL = re.compile(r"(grand|sub)?totals?|sum|summe|gesamt|totaal|totale")
+IDENTIFIER = re.compile(
+    r"(user|customer|client|member|student|household|basket|transaction|order|invoice|receipt)"
+    r"(id|no|nr|number|name)?|t?id|index"
+)
+
+
+@dataclass(frozen=True)
+class Column:
+    """Cell ``k`` holds ``labels[codes[k]]``. An empty cell holds the label ""."""
+
+    codes: np.ndarray
+    labels: pa.Array
+
+    @classmethod
+    def from_text(cls, cells: pa.Array | pa.ChunkedArray) -> Self:
+        """Encode Arrow strings, without their outer spaces."""
+        encoded = cells.dictionary_encode()
+        if isinstance(encoded, pa.ChunkedArray):
+            encoded = encoded.combine_chunks()
+        return cls._trimmed(encoded.indices.to_numpy(), encoded.dictionary)
+
+    @classmethod
+    def from_values(cls, values: pd.Series | pd.Index) -> Self:
+        """Encode a pandas column of any type."""
+        codes, distinct = pd.factorize(values)
+        if distinct.dtype.kind in "iu":
+            labels = pa.array(np.asarray(distinct)).cast(pa.large_string())
+        elif isinstance(distinct.dtype, pd.StringDtype):
+            labels = pa.array(distinct).cast(pa.large_string())
+        else:
+            labels = pa.array([as_text(value) for value in distinct], pa.large_string())
+        if isinstance(labels, pa.ChunkedArray):
+            labels = labels.combine_chunks()
+        if codes.min(initial=0) < 0:
+            codes, labels = codes + 1, pa.concat_arrays([pa.array([""], labels.type), labels])
+        return cls._trimmed(codes, labels, may_repeat=distinct.dtype.kind not in "iu")
+
+    @classmethod
+    def _trimmed(cls, codes: np.ndarray, labels: pa.Array, may_repeat: bool = False) -> Self:
+        trimmed = pc.utf8_trim(labels, SPACES)
+        if not may_repeat and trimmed.equals(labels):
+            return cls(codes, labels)
+        merged = trimmed.dictionary_encode()
+        return cls(merged.indices.to_numpy()[codes], merged.dictionary)
+
+    def __getitem__(self, cell: int) -> str:
+        return self.labels[int(self.codes[cell])].as_py()
+
+    def holds(self, label: str) -> np.ndarray:
+        """Which cells hold ``label``."""
+        return self.codes == pc.index(self.labels, label).as_py()
+
+    def matches(self, pattern: str) -> np.ndarray:
+        """Which cells hold a label that ``pattern`` is found in, in any letter case."""
+        found = pc.match_substring_regex(self.labels, pattern, ignore_case=True)
+        return found.to_numpy(zero_copy_only=False)[self.codes]
+
+    def total(self, among: np.ndarray) -> np.ndarray:
+        """Marks the last of the cells ``among``, if it alone says "Total" or the like."""
+        if among.any():
+            last = self[len(among) - 1 - int(among[::-1].argmax())]
+            if TOTAL.fullmatch(fold(last)) and (found := self.holds(last)).sum() == 1:
+                return found
+        return np.zeros_like(among)
+
+    def keep(self, cells: np.ndarray) -> Self:
+        """The cells that a mask marks, with only the labels that they use."""
+        if cells.all():
+            return self
+        codes = self.codes[cells]
+        used = np.zeros(len(self.labels), bool)
+        used[codes] = True
+        return type(self)((np.cumsum(used, dtype=np.int32) - 1)[codes], self.labels.filter(used))
+
+    def sorted(self) -> Self:
+        """The same cells, with the labels in order."""
+        order = pc.array_sort_indices(self.labels).to_numpy()
+        rank = np.empty(len(order), np.int32)
+        rank[order] = np.arange(len(order))
+        return type(self)(rank[self.codes], self.labels.take(order))
+
+
+def as_text(value: Any) -> str:
+    """A workbook's or a DataFrame's cell as it would be typed: 12 for 12.0, a day for midnight."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, float | np.floating) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, datetime):
+        return str(value).removesuffix(" 00:00:00")
+    if isinstance(value, tuple):
+        return " | ".join(map(as_text, value))
+    return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
+
+
+def fold(name: object) -> str:
+    """A column's name without its letter case, spaces and punctuation."""
+    text = unicodedata.normalize("NFKC", str(name)).casefold()
+    return re.sub(r"[\W_]+", "", text) or text.strip(SPACES)
+
+
+def doubts(kind: str, labels: pa.Array) -> list[str]:
+    """Notes on labels that stay as written, but were probably not meant so."""
+    if pc.all(pc.ascii_is_decimal(labels)).as_py():
+        return []
+    notes = []
+    for pattern, fault in [
+        (r"^\d([.,]\d+)?E\+\d\d$", "like long numbers that a spreadsheet has rounded"),
+        (r"^#(N/A|[A-Z/0]+[!?])$", "like a spreadsheet's errors"),
+        (r"[\r\n]", "like several lines, joined by a pair of quotes"),
+    ]:
+        if found := labels.filter(pc.match_substring_regex(labels, pattern)):
+            notes.append(f"Some {kind} labels look {fault}: {found[0].as_py()[:60]!r}.")
+    plain = (
+        labels if pc.all(pc.string_is_ascii(labels)).as_py() else pc.utf8_normalize(labels, "NFKD")
+    )
+    alike = pc.utf8_lower(plain).dictionary_encode().indices.to_numpy()
+    if (sizes := np.bincount(alike)).max() > 1:
+        first, second = labels.filter(alike == sizes.argmax())[:2].to_pylist()
+        notes.append(
+            f"{np.sum(sizes[sizes > 1]):,} {kind} labels differ from another only in letter case "
+            f"or form, such as {first!r} and {second!r}. They were kept apart."
+        )
+    return notes

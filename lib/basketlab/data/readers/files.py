@@ -1,0 +1,185 @@
+"""Open a source as a table. Its first bytes say what it is, whatever its name."""
+
+import gzip
+import io
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import IO, Any
+
+import pandas as pd
+import pyarrow as pa
+
+from basketlab.data.readers.columns import as_text, fold
+from basketlab.data.readers.delimited import Delimited, find_separator
+from basketlab.data.readers.tables import Frame, Table, is_position
+from basketlab.errors import InputError
+
+Source = str | os.PathLike[str] | IO[Any]
+
+#: The largest file, once unpacked. Parquet counts as 8 bytes for each cell that is read.
+MOST_BYTES = 2_000_000_000
+MOST_SHEET_CELLS = 30_000_000
+_FORMATS = "Save it as CSV, TSV, .xlsx or Parquet."
+# The starts of PDF, HTML, XML, JSON, RTF, a Markdown fence, and lists or sets printed by a program.
+_OTHER_TEXT = re.compile(
+    rb"""\s*(%PDF|<[!?]|<(html|table)|\{\s*["'\\]|\[\s*[\[{"']|```|"?[\[{][^\n]*[\]}]"?\r?\n"?[\[{])""",
+    re.IGNORECASE,
+)
+
+
+def open_table(
+    source: Source | pd.DataFrame, sep: str | None, sheet: str | None, columns: Sequence[Any] = ()
+) -> Table:
+    """The table in ``source``. The ``columns`` wanted help to choose its sheet or separator."""
+    if isinstance(source, pd.DataFrame):
+        return Frame("DataFrame", source)
+    name, raw = _load(source)
+    names = [column for column in columns if not is_position(column)]
+    try:
+        if raw.startswith(b"\x1f\x8b"):
+            raw = _read_all(name, gzip.open(io.BytesIO(raw)))
+        if raw.startswith(b"PAR1") and b"\0" in raw:
+            return _parquet(name, raw, names if len(names) == len(columns) else [])
+        if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            return _workbook(name, raw, sheet, names)
+    except (OSError, EOFError, zlib.error, zipfile.BadZipFile, pa.ArrowException) as error:
+        raise InputError(f"{name}: the file is damaged ({error}). Export it again.") from None
+    return _text(name, raw, sep, names)
+
+
+def _load(source: Any) -> tuple[str, bytes]:
+    if hasattr(source, "read"):
+        name = Path(str(getattr(source, "name", "The file"))).name
+        return name, _read_all(name, source)
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(
+            f"A {type(source).__name__} is not a path, an open file or a DataFrame. For lists and "
+            "arrays, use Interactions.from_baskets or Interactions.from_matrix."
+        )
+    path = Path(os.path.expanduser(source))
+    try:
+        _check_size(path.name, path.stat().st_size)
+        with path.open("rb") as file:
+            return path.name, file.read() if path.is_file() else _read_all(path.name, file)
+    except OSError as error:
+        raise InputError(
+            f"Cannot open {str(source)[:200]!r}: {error.strerror}. "
+            f"Give the path of a file, in full or from {Path.cwd()}."
+        ) from None
+
+
+def _read_all(name: str, stream: Any) -> bytes:
+    whole = io.BytesIO()
+    while part := stream.read(2**22):
+        whole.write(part.encode() if isinstance(part, str) else part)
+        _check_size(name, whole.tell())
+    return whole.getvalue()
+
+
+def _check_size(name: str, size: int) -> None:
+    if size > MOST_BYTES:
+        raise InputError(
+            f"{name}: it holds more than {MOST_BYTES / 1e9:g} GB, the most that a reader takes. "
+            "Export fewer columns or a shorter period, or pass a DataFrame."
+        )
+
+
+def _text(name: str, raw: bytes, sep: str | None, names: list[Any]) -> Table:
+    from bs4 import UnicodeDammit
+
+    if not raw[:4].lstrip(b"\xef\xbb\xbf\xff\xfe"):  # nothing, or only a byte-order mark
+        raise InputError(f"{name}: the file is empty. Export it again.")
+    decoded: Any = UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252"])
+    # The parsers take UTF-8, so a file that is in it already need not be encoded again.
+    text = (
+        decoded.markup if decoded.original_encoding == "utf-8" else decoded.unicode_markup.encode()
+    )
+    if _OTHER_TEXT.match(text[:10_000]) or re.search(rb"[\x01-\x08]", text[:1000]):
+        raise InputError(f"{name}: this is not a table. {_FORMATS}")
+    if (at := text.find(b"\0")) >= 0:
+        line = text.count(b"\n", 0, at) + 1
+        raise InputError(f"{name}, line {line}: a zero byte, so this is not a table. {_FORMATS}")
+    if sep is not None and (not isinstance(sep, str) or not sep or set(sep) & set('"\r\n')):
+        raise InputError(f"sep must be the text between two cells, such as ';', not {sep!r}.")
+    sep = {r"\t": "\t", r"\s+": " "}.get(sep or "", sep)
+    if stated := re.match(rb'(?i)"?sep=(.)"?[,;\t ]*(\r\n?|\n|$)', text):
+        text, sep = text[stated.end() :], sep or stated[1].decode()
+    if not text or text.isspace():
+        raise InputError(f"{name}: the file is empty. Export it again.")
+    return Delimited(name, text, sep or find_separator(name, text, names), 2 if stated else 1)
+
+
+def _parquet(name: str, raw: bytes, names: list[Any]) -> Table:
+    from pyarrow.parquet import ParquetFile
+
+    file = ParquetFile(pa.BufferReader(raw))
+    columns, wanted = file.schema_arrow.names, set(map(fold, names))
+    if wanted and wanted <= set(map(fold, columns)):
+        columns = [column for column in columns if fold(column) in wanted]
+    _check_size(name, 8 * file.metadata.num_rows * len(columns))
+    # Left to itself, pandas rounds long identifiers in a column that has gaps.
+    return Frame(name, file.read(columns).to_pandas(integer_object_nulls=True))
+
+
+def _workbook(name: str, raw: bytes, sheet: str | None, names: list[Any]) -> Table:
+    import python_calamine as calamine
+
+    if raw.startswith(b"PK"):
+        _check_size(name, sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(raw)).filelist))
+    try:
+        book = calamine.load_workbook(io.BytesIO(raw))
+        titles = [
+            title for title in book.sheet_names if sheet is None or fold(title) == fold(sheet)
+        ]
+        merges = b"opendocument" not in raw[:100]  # calamine cannot tell those of an .ods file
+        sheets = {
+            title: _sheet(name, book.get_sheet_by_name(title, load_merged_cells=merges), merges)
+            for title in titles
+        }
+    except calamine.CalamineError as error:
+        raise InputError(
+            f"{name}: this is no workbook that can be read ({error}). "
+            f"Unzip it if it is an archive, and remove any password. {_FORMATS}"
+        ) from None
+    filled = {title: table for title, table in sheets.items() if table.head}
+    if sheets and not filled:
+        raise InputError(f"{name}: the {'workbook' if sheet is None else 'sheet'} is empty.")
+    # A sheet of remarks has one column; the data have several, and the names that were asked for.
+    wide = [
+        title for title, table in filled.items() if sum(map(any, zip(*table.head, strict=True))) > 1
+    ]
+    fitting = [title for title in wide if filled[title].header_with(names) is not None]
+    choices = fitting or wide or list(filled)
+    if len(choices) != 1:
+        raise InputError(
+            f"{name}: choose one of the sheets {book.sheet_names}, "
+            f"as in sheet={(choices or book.sheet_names)[0]!r}."
+        )
+    table = filled.pop(choices[0])
+    if filled:
+        table.notes.append(f"Read the sheet {choices[0]!r}, and left out {list(filled)}.")
+    return table
+
+
+def _sheet(name: str, sheet: Any, merges: bool) -> Table:
+    name = f"{name}, sheet {sheet.name!r}"
+    height, width = (last + 1 for last in sheet.end or (0, 0))
+    if height * width > MOST_SHEET_CELLS:
+        raise InputError(
+            f"{name}: {height:,} rows x {width:,} columns is more than {MOST_SHEET_CELLS:,} cells. "
+            "Delete any stray cell far from the table, or save the sheet as CSV."
+        )
+    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    for row in rows:
+        row[:] = [
+            cell if type(cell) is str else as_text(getattr(cell, "value", cell)) for cell in row
+        ]
+    # A label that is merged down several rows belongs to each of them.
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges if merges else ():
+        for row in rows[top + 1 : bottom + 1]:
+            row[left : left + 1] = rows[top][left : left + 1]
+    return Table(name, rows)

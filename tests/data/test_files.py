@@ -1,0 +1,90 @@
+import gzip
+import io
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from basketlab import InputError, read_baskets, read_long, read_onehot
+from basketlab.data.readers import files
+
+READERS = [read_baskets, read_long, read_onehot]
+TEXT = b"user,item\nu1,tea\n"
+
+
+def zipped(content):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("orders.csv", content)
+    return buffer.getvalue()
+
+
+NO_TABLES = {
+    "nothing": (b"", "empty"),
+    "blank lines": (b"\xef\xbb\xbf \r\n\n", "empty"),
+    "empty utf-16": ("\r\n".encode("utf-16"), "empty"),
+    "empty gzip": (gzip.compress(b""), "empty"),
+    "only a sep line": (b"sep=;\n", "empty"),
+    "picture": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a table"),
+    "random bytes": (np.random.default_rng(0).bytes(3000), "not a table"),
+    "pdf": (b"%PDF-1.7\n1 0 obj", "not a table"),
+    "web page": (b"<!DOCTYPE html>\n<p>Sign in, please", "not a table"),
+    "json": (b'[\n {"user": 1, "item": 2}]', "not a table"),
+    "printed sets": (b"{tea,jam}\n{rye}", "not a table"),
+    "zip": (zipped(TEXT), "Unzip"),
+    "cut zip": (zipped(TEXT)[:40], "damaged"),
+    "cut gzip": (gzip.compress(TEXT)[:-9], "damaged"),
+    "cut parquet": (b"PAR1\0\0\0", "damaged"),
+    "locked workbook": (b"\xd0\xcf\x11\xe0" + bytes(600), "password"),
+}
+
+
+@pytest.mark.parametrize("read", READERS)
+@pytest.mark.parametrize(("content", "message"), NO_TABLES.values(), ids=NO_TABLES)
+def test_what_is_no_table_is_refused(saved, read, content, message):
+    with pytest.raises(InputError, match=f"file.csv.*{message}"):
+        read(saved(content))
+
+
+@pytest.mark.parametrize("read", READERS)
+def test_what_is_no_file_is_refused(read, tmp_path, workbook):
+    for source, message in [
+        (tmp_path / "missing.csv", "Cannot open.*missing.csv"),
+        (tmp_path, "Cannot open"),
+        ([["tea"]], "from_baskets"),
+        (workbook(Data=[]), "empty"),
+        (pd.DataFrame(), "DataFrame"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            read(source)
+
+
+@pytest.mark.parametrize("name", ["ORDERS.CSV.GZ", "orders.xlsx", "orders"])
+def test_the_content_tells_the_format_whatever_the_name(saved, name):
+    frame = pd.DataFrame({"user": ["u1"], "item": ["tea"]})
+    for content in (TEXT, gzip.compress(TEXT), frame.to_parquet()):
+        assert read_long(str(saved(content, name))).baskets() == [["tea"]]
+
+
+def test_a_file_past_the_limit_is_refused_unread(tmp_path):
+    with (tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(files.MOST_BYTES + 1)
+    with pytest.raises(InputError, match="more than 2 GB"):
+        read_long(tmp_path / "huge.csv")
+
+
+def test_the_limit_holds_for_the_unpacked_size(saved, monkeypatch):
+    monkeypatch.setattr(files, "MOST_BYTES", 5000)
+    text, frame = TEXT * 1000, pd.DataFrame({"user": [1] * 1000, "item": 2})
+    in_parts = gzip.compress(text) + gzip.compress(TEXT)
+    for content in (gzip.compress(text), in_parts, zipped(text), frame.to_parquet()):
+        assert len(content) < files.MOST_BYTES
+        with pytest.raises(InputError, match="the most that a reader takes"):
+            read_long(saved(content))
+
+
+def test_a_stray_cell_far_out_on_a_sheet_is_refused(workbook, monkeypatch):
+    monkeypatch.setattr(files, "MOST_SHEET_CELLS", 100)
+    with pytest.raises(InputError, match="2 rows x 702 columns"):
+        read_long(workbook(Data=[["user", "item"], {"ZZ": "x"}]))
