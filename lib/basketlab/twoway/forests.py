@@ -1,19 +1,21 @@
 """Random forest regression, equations 3 and 4 of the paper, by the rules of R's randomForest."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from basketlab.compiled import kernel
 from basketlab.errors import check_count
-from basketlab.parallel import in_chunks
-from basketlab.twoway.bits import distinct_rows, pack
+from basketlab.parallel import in_chunks, one_blas_thread
+from basketlab.twoway.bits import distinct_rows
 from basketlab.twoway.blocks import Blocks, Side
-from basketlab.twoway.trees import LANES, Samples, Table, draw_features, grow_trees
+from basketlab.twoway.sampling import Samples, Table
+from basketlab.twoway.trees import grow_trees
 
 # Trees are grown in batches of about this many cells, so memory does not grow with their number.
 _BATCH_CELLS = 2**21
-_CELLS_WORTH_A_THREAD = 2**21
+_CELLS_WORTH_A_THREAD = 2**20
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,15 +53,13 @@ def forest(blocks: Blocks, n_trees: int = 500, seed: int = 0) -> ForestSide:
     check_count("n_trees", n_trees)
     rng = np.random.default_rng(check_count("seed", seed, 0))
     targets, place = distinct_rows(blocks.ad.T)
-    (n, p), n_new = blocks.ac.shape, len(blocks.bc)
-    features = np.zeros((n, -(-p // LANES) * LANES), np.uint8)
-    features[:, :p] = blocks.ac
-    table = Table(features, pack(np.vstack([blocks.ac, blocks.bc]).T), *draw_features(p, rng))
-    sums, errors = np.zeros((len(targets), n + n_new)), np.empty((len(targets), n_trees))
-    times_out = np.zeros(n)
-    batch = max(8, _BATCH_CELLS // (n + n_new + p))
+    n, table = len(blocks.ac), Table.build(blocks, rng)
+    # Sums of the trees' predictions: out of bag for each training row, then for each pattern.
+    sums = np.zeros((len(targets), n + len(table.patterns)))
+    errors, times_out = np.empty((len(targets), n_trees)), np.zeros(n)
+    batch = max(8, _BATCH_CELLS // (n + sum(table.patterns.shape)))
     for first in range(0, n_trees, batch):
-        samples = Samples.draw(table, min(batch, n_trees - first), rng)
+        samples = Samples.draw(table, n, min(batch, n_trees - first), rng)
         _add_trees(table, samples, targets, times_out, sums, errors[:, first : first + batch])
     share = targets.mean(axis=1, keepdims=True)
     with np.errstate(invalid="ignore"):
@@ -67,7 +67,7 @@ def forest(blocks: Blocks, n_trees: int = 500, seed: int = 0) -> ForestSide:
         # With very few rows, the first trees may have left none out.
         weight = np.nansum(rsq, axis=1) / np.count_nonzero(~np.isnan(rsq), axis=1)
         out_of_bag = sums[:, :n] / times_out
-    prediction = sums[place, n:].T / n_trees
+    prediction = sums[np.ix_(place, n + table.pattern_of[n:])].T / n_trees
     return ForestSide(prediction, weight[None, place], rsq[place], out_of_bag[place])
 
 
@@ -80,47 +80,50 @@ def _add_trees(
     errors: np.ndarray,
 ) -> None:
     """Give every forest a tree for each sample, and bring the last three arrays up to date."""
-    left_out = samples.counts == 0
+    left_out = samples.row_counts == 0
     counts = times_out + left_out.cumsum(axis=0)
     times_out[:] = counts[-1]
-    scales, judged = (counts > 0) / np.maximum(counts, 1), np.count_nonzero(counts, axis=1)
-    n_trees, cells = len(counts), table.features.size
+    out_of_bag = left_out, (counts > 0) / np.maximum(counts, 1), np.count_nonzero(counts, axis=1)
+    n_trees, few_trees = len(counts), 1 + _CELLS_WORTH_A_THREAD // table.patterns.size
 
     def grow_forests(start: int, stop: int) -> None:
-        leaves = np.empty((n_trees, sums.shape[1]), np.float32)
+        leaves = np.empty((n_trees, len(table.patterns)), np.float32)
         for target in range(start, stop):
             y = targets[target]
             # Threads share out the trees only when there are too few forests to share out.
-            in_chunks(
-                lambda a, b, y=y: grow_trees(table, samples, y, a, b, leaves),  # type: ignore[misc]
-                n_trees,
-                least=1 + _CELLS_WORTH_A_THREAD // cells,
-            )
-            errors[target] = _tally(leaves, y, left_out, scales, judged, sums[target])
+            in_chunks(partial(grow_trees, table, samples, y, leaves), n_trees, least=few_trees)
+            errors[target] = _tally(leaves, table.pattern_of, y, *out_of_bag, sums[target])
 
-    in_chunks(grow_forests, len(targets), least=1 + _CELLS_WORTH_A_THREAD // (cells * n_trees))
+    with one_blas_thread():
+        in_chunks(grow_forests, len(targets), least=1 + few_trees // n_trees)
 
 
 @kernel
 def _tally(
     leaves: np.ndarray,
+    pattern_of: np.ndarray,
     y: np.ndarray,
     left_out: np.ndarray,
     scales: np.ndarray,
     judged: np.ndarray,
     sums: np.ndarray,
 ) -> np.ndarray:
-    """Add each tree's predictions to ``sums``, and return the out-of-bag error after each."""
+    """Add each tree's predictions to ``sums``, and return the out-of-bag error after each.
+
+    After each tree, ``scales`` is 1 over the times that a row has been left out, or 0 if it never
+    has, and ``judged`` is the number of rows that have.
+    """
     n = len(y)
     errors, misses = np.empty(len(leaves)), np.empty(n)
     new_sums = sums[n:]
     for tree in range(len(leaves)):
         for row in range(n):
-            sums[row] += leaves[tree, row] * left_out[tree, row]
+            misses[row] = leaves[tree, pattern_of[row]]
+        for row in range(n):
+            sums[row] += misses[row] * left_out[tree, row]
             miss = sums[row] * scales[tree, row] - y[row]
             misses[row] = miss if scales[tree, row] > 0 else 0.0
         errors[tree] = np.dot(misses, misses) / judged[tree]
-        new = leaves[tree, n:]
-        for row in range(len(new)):
-            new_sums[row] += new[row]
+        for pattern in range(len(new_sums)):
+            new_sums[pattern] += leaves[tree, pattern]
     return errors

@@ -15,9 +15,9 @@ def time_learner(
     """The processor seconds to fit all of D, and then to predict one cell of B x D.
 
     A learner fits and predicts in one pass, and a forest keeps no trees. So it is timed with one
-    active user and with ``users`` more, and the difference is the cost of predicting: the cost
-    within a large batch, not the delay of a lone request. Raise ``users`` if that difference is
-    small beside the fitting time. Each time is the best of ``repeats``.
+    active user and with ``users`` more, who hold each item as often as B does. The difference is
+    the cost of predicting within a large batch, not the delay of a lone request. Raise ``users``
+    if it is small beside the fitting time. Each time is the best of ``repeats``.
 
     Examples
     --------
@@ -28,7 +28,9 @@ def time_learner(
     """
 
     def seconds(rows: int) -> float:
-        problem = Blocks(blocks.ac, blocks.ad, blocks.bc[np.arange(rows) % len(blocks.bc)])
+        # Made-up users, since a forest would predict copies of the real ones only once.
+        chance = np.random.default_rng(0).random((rows, blocks.bc.shape[1]))
+        problem = Blocks(blocks.ac, blocks.ad, chance < blocks.bc.mean(axis=0))
         times = []
         for _ in range(check_count("repeats", repeats)):
             start = time.process_time()
