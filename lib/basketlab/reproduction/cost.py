@@ -1,0 +1,114 @@
+"""Section 3.5 of the paper: how the time to fit and to predict grows with the matrix."""
+
+import time
+import timeit
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from basketlab.data import datasets
+from basketlab.parallel import one_blas_thread
+from basketlab.reproduction.cache import experiment
+from basketlab.reproduction.cold_start import CASES, draw_blocks
+from basketlab.twoway import Blocks, cut, forest, pca_logistic, pearson, time_learner
+from basketlab.twoway.components import principal_components
+from basketlab.twoway.irls import fit_logistic
+
+#: The sizes that are timed. The other dimension stays at its middle value.
+SIZES = {"users": (500, 2000, 8000), "items": (10, 40, 160)}
+TREES = 20
+_RIDGE = 0.01
+
+
+class Task(NamedTuple):
+    """A timed step, and the powers of n and m in the paper's bound for it, where n > m."""
+
+    seconds: Callable[[Blocks], float]
+    users: int
+    items: int
+
+
+def seconds(work: Callable[..., object], *arguments: object) -> float:
+    """The least processor time of three calls."""
+    return min(
+        timeit.repeat(partial(work, *arguments), timer=time.process_time, number=1, repeat=3)
+    )
+
+
+def _all_pairs(blocks: Blocks) -> float:
+    return seconds(pearson, Blocks(blocks.ac, blocks.ad, blocks.ac))
+
+
+def _logistic(blocks: Blocks) -> float:
+    design = np.column_stack([np.ones(len(blocks.ac)), blocks.ac])
+    return seconds(fit_logistic, design, blocks.ad.T.copy(), _RIDGE)
+
+
+_forest = partial(forest, n_trees=TREES)
+
+FITTING = {
+    "User similarities": Task(_all_pairs, 2, 1),
+    "Item similarities": Task(lambda b: _all_pairs(b.T), 1, 2),
+    "PCA": Task(lambda b: seconds(principal_components, b.ac, b.bc, 0.8), 0, 3),
+    "Logistic regression": Task(_logistic, 1, 1),
+    "Forest": Task(lambda b: seconds(_forest, b), 1, 1),
+}
+PREDICTING = {
+    "Pearson user": Task(lambda b: time_learner(pearson, b, 2000)[1], 1, 0),
+    "PCA+LR item": Task(lambda b: time_learner(pca_logistic, b, 100_000)[1], 0, 0),
+    "RF item": Task(lambda b: time_learner(_forest, b, 50_000)[1], 0, 0),
+    "RF user, new user": Task(lambda b: seconds(partial(forest, n_trees=100), b.T), 0, 0),
+}
+TASKS = FITTING | PREDICTING
+
+
+@experiment
+def growth() -> pd.DataFrame:
+    """Seconds for each task on parts of Groceries, indexed by what ``grows`` and its ``size``.
+
+    The active item is the most popular one. Prediction is timed only as the users grow.
+    """
+    data = datasets.groceries()
+    target, *others = np.argsort(-data.item_counts, kind="stable")
+    rows = {}
+    with one_blas_thread():
+        for grows, tasks in (("users", TASKS), ("items", FITTING)):
+            for size in SIZES[grows]:
+                shape = {name: sizes[1] for name, sizes in SIZES.items()} | {grows: size}
+                # The largest basket is the active user, so that user modelling has work to do.
+                active = data.user_counts.argmax()
+                existing = np.delete(np.arange(len(data)), active)[: shape["users"]]
+                blocks, _ = cut(data, existing, [active], others[: shape["items"]], [target])
+                rows[grows, size] = {name: task.seconds(blocks) for name, task in tasks.items()}
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis(["grows", "size"])
+
+
+def exponents(times: pd.DataFrame) -> pd.Series:
+    """The power of the size, the index, by which each column grows from its first row to its last.
+
+    Examples
+    --------
+    >>> exponents(pd.DataFrame({"pairs": [1.0, 16.0]}, index=[10, 40])).tolist()
+    [2.0]
+    """
+    return np.log(times.iloc[-1] / times.iloc[0]) / np.log(times.index[-1] / times.index[0])
+
+
+@experiment
+def case_times(items: int = 10) -> pd.Series:
+    """Seconds to fit and predict ``items`` of the active items in one draw of case 1."""
+    whole, _ = draw_blocks(datasets.movielens(), CASES[1])
+    blocks = Blocks(whole.ac, whole.ad[:, :items], whole.bc)
+    with one_blas_thread():
+        return pd.Series(
+            {
+                "pearson_user": seconds(pearson, blocks),
+                "pearson_item": seconds(pearson, blocks.T),
+                "pcalr_item": seconds(pca_logistic, blocks),
+                "Logistic without PCA": _logistic(blocks),
+                "rf_item": seconds(forest, blocks),
+            }
+        )
