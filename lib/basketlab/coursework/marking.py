@@ -1,0 +1,37 @@
+"""Mark one notebook. Its functions run in another process, and are judged in this one."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from basketlab.coursework.answers import Trial
+from basketlab.coursework.notebooks import Cell, code_of
+from basketlab.coursework.runner import Runner, Stopped
+
+
+@dataclass(frozen=True)
+class Marked:
+    """Each task's fault, which is "" if it earned its marks, and the problems of failed cells."""
+
+    faults: dict[str, str]
+    problems: dict[int, str]
+
+    def earned(self, trial: Trial) -> float:
+        return 0 if self.faults[trial.name] else trial.marks
+
+
+def mark(cells: list[Cell], trials: Sequence[Trial], timeout: float) -> Marked:
+    """Run every cell, then call each task's function on its trial's inputs."""
+    code, faults = code_of(cells), {}
+    with Runner(timeout) as runner:
+        problems = runner.run_cells(code)
+        for trial in trials:
+            try:
+                fault = trial.fault(runner.ask("answer", trial.function_name, trial.inputs))
+            except Stopped as reason:
+                fault = str(reason)
+            homes = [n for n in problems if re.search(rf"def +{trial.function_name}\b", code[n])]
+            if fault and homes:
+                fault += f" Cell {homes[-1]}, which defines it, failed. {problems[homes[-1]]}"
+            faults[trial.name] = fault
+    return Marked(faults, problems)
