@@ -17,7 +17,7 @@ from typing import Any
 from basketlab import Interactions, read_long
 
 # A call is repeated, and its best time kept, until it has run this long or this often.
-REPEAT_SECONDS = 1.0
+REPEAT_SECONDS = 0.6
 MOST_REPEATS = 200
 
 

@@ -1,7 +1,7 @@
 """What every model knows of the items it was fitted on, and how labels become its columns."""
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -10,7 +10,13 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from basketlab.data.interactions import Interactions, flatten_baskets, keep_cells, with_values
+from basketlab.data.interactions import (
+    Interactions,
+    basket_contents,
+    keep_cells,
+    keyed_baskets,
+    with_values,
+)
 from basketlab.errors import InputError, Notice
 from basketlab.sparse_rows import from_parts
 
@@ -66,6 +72,11 @@ class Catalogue:
         return np.argsort(self.by_popularity).astype(np.int32)
 
     @cached_property
+    def everything(self) -> np.ndarray:
+        """The mask of all columns."""
+        return np.ones(len(self.counts), bool)
+
+    @cached_property
     def labels(self) -> np.ndarray:
         """The item labels as an array of Python strings."""
         return self.items.to_numpy(object)
@@ -90,7 +101,7 @@ class Catalogue:
         values = (ratings.data - bottom) / ((self.highest - bottom) or 1.0)
         return with_values(ratings, values.clip(0, 1))
 
-    def align(self, histories: Any) -> tuple[Sequence[Any] | pd.Index, sparse.csr_array]:
+    def align(self, histories: Any) -> tuple[np.ndarray | pd.Index, sparse.csr_array]:
         """Return the users of ``histories``, and their matrix in this catalogue's columns.
 
         Unknown items are left out with a notice. An item with no rating counts as rated top.
@@ -105,33 +116,36 @@ class Catalogue:
             if histories.has_ratings != self.has_ratings:
                 matrix = with_values(matrix, np.full(matrix.nnz, self.highest))
             return histories.users, matrix
-        users, lengths, labels, ratings = flatten_baskets(histories)
-        if ratings is None or not self.has_ratings:
-            ratings = [self.highest] * len(labels)
-        found = self.find(labels)
-        indptr, indices, values, start = [0], [], [], 0
-        for length in lengths:
-            row = dict(zip(found[start : start + length], ratings[start : start + length]))  # noqa: B905
-            row.pop(-1, None)
-            held = sorted(row)
-            indices += held
-            values += map(row.__getitem__, held)
+        users, indptr, indices, values, unknown = [], [0], [], [], []
+        for user, basket in keyed_baskets(histories):
+            labels, ratings = basket_contents(basket)
+            found = list(map(self.columns.get, labels))
+            held = set(found)
+            if None in held:
+                unknown += [label for label in labels if label not in self.columns]
+                held.remove(None)
+            row = sorted(held)  # type: ignore[type-var]
+            if ratings and self.has_ratings:
+                values += map(dict(zip(found, ratings, strict=True)).get, row)
+            else:
+                values += [self.highest] * len(row)
+            indices += row
             indptr.append(len(indices))
-            start += length
+            users.append(str(user))
+        if unknown:
+            _report(unknown)
         arrays = np.array(indptr, np.int32), np.array(indices, np.int32), np.array(values, float)
-        return users, from_parts(arrays, len(self.counts))
+        return np.array(users, object), from_parts(arrays, len(self.counts))
 
-    def find(self, labels: list[str]) -> list[int]:
-        """The column of each label, or -1, with a notice, for an unknown one."""
-        column_of = self.columns.get
-        found = [column_of(label, -1) for label in labels]
-        if -1 in found:
-            _report(label for label, column in zip(labels, found, strict=True) if column < 0)
-        return found
+    def mask(self, labels: Iterable[str]) -> np.ndarray:
+        """Which columns ``labels`` name. Unknown ones are left out with a notice."""
+        named = np.zeros(len(self.counts), bool)
+        named[self.align([labels])[1].indices] = True
+        return named
 
 
 def _report(unknown: Iterable[str]) -> None:
     if labels := list(dict.fromkeys(unknown)):
         shown = ", ".join(map(repr, labels[:5])) + (", ..." if len(labels) > 5 else "")
         message = f"Left out {len(labels):,} item(s) that the model does not know: {shown}."
-        warnings.warn(message, Notice, stacklevel=5)
+        warnings.warn(message, Notice, stacklevel=4)

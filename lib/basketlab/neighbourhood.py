@@ -8,6 +8,7 @@ from basketlab.data.interactions import with_values
 from basketlab.errors import InputError, check_count
 from basketlab.recommender import Recommender
 from basketlab.sparse_rows import product
+from basketlab.tables import quick_frame
 
 #: The most weights that an item-based model may keep: about 4 GB while it is fitted.
 MOST_WEIGHTS = 150_000_000
@@ -68,4 +69,4 @@ def evidence_table(
     order = order[weights[order] != 0]
     columns = {source: labels, **more, "value": values, "weight": weights}
     columns["contribution"] = contributions
-    return pd.DataFrame({name: column[order] for name, column in columns.items()}, copy=False)
+    return quick_frame(**{name: column[order] for name, column in columns.items()})

@@ -3,11 +3,13 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from basketlab.compiled import kernel
 from basketlab.shortlist import bar, offer, shortlist, sort_best_first
 from basketlab.sparse_rows import Parts, parts
+from basketlab.tables import quick_frame
 
 _NO_KEYS = np.empty(0)
 
@@ -18,6 +20,13 @@ class Lists(NamedTuple):
     items: np.ndarray
     scores: np.ndarray
     fallback: np.ndarray
+
+    def to_frame(self, users: np.ndarray, labels: np.ndarray) -> pd.DataFrame:
+        """A row for each recommendation."""
+        rows, ranks, items, scores, fallback = _unpadded(*self)
+        return quick_frame(
+            user=users[rows], rank=ranks, item=labels[items], score=scores, fallback=fallback
+        )
 
 
 def top_lists(
@@ -41,6 +50,19 @@ def top_lists(
     keys = _NO_KEYS if second is None else np.ravel(second)
     rules = tie_rank, by_popularity, allowed, allow_repeats
     return Lists(*_top(cells, isinstance(scores, np.ndarray), keys, parts(histories), n, *rules))
+
+
+@kernel
+def _unpadded(items: np.ndarray, scores: np.ndarray, fallback: np.ndarray) -> Any:
+    whole, count = np.empty((3, items.size), np.int64), 0
+    kept_scores, kept_fallback = np.empty(items.size), np.empty(items.size, np.bool_)
+    for row in range(len(items)):
+        for place, item in enumerate(items[row]):
+            whole[0, count], whole[1, count], whole[2, count] = row, place + 1, item
+            kept_scores[count], kept_fallback[count] = scores[row, place], fallback[row, place]
+            count += item >= 0
+    rows, ranks, columns = whole[0, :count], whole[1, :count], whole[2, :count]
+    return rows, ranks, columns, kept_scores[:count], kept_fallback[:count]
 
 
 @kernel

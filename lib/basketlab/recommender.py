@@ -6,14 +6,13 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 import pandas as pd
-from pandas.api.internals import create_dataframe_from_blocks
 from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 
 from basketlab import storage
 from basketlab.catalogue import Catalogue
-from basketlab.data.interactions import Interactions, flatten_baskets
+from basketlab.data.interactions import Interactions
 from basketlab.errors import InputError, check_count
 from basketlab.parallel import in_chunks, one_blas_thread
 from basketlab.ranking import Lists, top_lists
@@ -25,9 +24,6 @@ Result = TypeVar("Result")
 BATCH_CELLS = 2**22
 #: The most cells in one dense array: 2 GB.
 MOST_DENSE_CELLS = 250_000_000
-
-_COLUMNS = pd.Index(["user", "rank", "item", "score", "fallback"])
-_PLACES = [np.array([place]) for place in range(len(_COLUMNS))]
 
 
 class Recommender(BaseEstimator):
@@ -135,23 +131,9 @@ class Recommender(BaseEstimator):
         """
         catalogue = self._fitted()
         users, matrix = catalogue.align(histories)
-        allowed = None
-        if candidates is not None:
-            allowed = np.zeros(len(catalogue.counts) + 1, bool)
-            allowed[catalogue.find(flatten_baskets([candidates])[2])] = True
-            allowed = allowed[:-1]  # the spare cell took the unknown labels
+        allowed = None if candidates is None else catalogue.mask(candidates)
         lists = self.rank(matrix, check_count("n", n), bool(allow_repeats), allowed)
-        rows, places = cells = (lists.items >= 0).nonzero()
-        columns = (
-            np.array(list(map(str, users)), object)[rows],
-            places + 1,
-            catalogue.labels[lists.items[cells]],
-            lists.scores[cells],
-            lists.fallback[cells],
-        )
-        # The usual constructor takes several times as long as ranking one basket.
-        blocks = [(column[None], place) for column, place in zip(columns, _PLACES, strict=True)]
-        return create_dataframe_from_blocks(blocks, pd.RangeIndex(len(rows)), _COLUMNS.view())
+        return lists.to_frame(np.asarray(users), catalogue.labels)
 
     def rank(
         self,
@@ -165,7 +147,7 @@ class Recommender(BaseEstimator):
         width = len(catalogue.counts)
         n = min(n, width)
         self._check_size(histories.shape[0], n, "Ask for fewer items, or pass fewer histories.")
-        allowed = np.ones(width, bool) if allowed is None else allowed
+        allowed = catalogue.everything if allowed is None else allowed
         rules = n, catalogue.tie_rank, catalogue.by_popularity, allowed, allow_repeats
         lists = self._in_batches(
             lambda batch, _: top_lists(self._evidence(batch), batch, *rules), histories

@@ -3,7 +3,6 @@
 Kernels take a CSR matrix as its ``parts``: the tuple (indptr, indices, data).
 """
 
-import copy
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -23,7 +22,8 @@ def parts(matrix: sparse.csr_array) -> Parts:
 
 def from_parts(arrays: Parts, width: int) -> sparse.csr_array:
     """The inverse of :func:`parts`, without SciPy's checks, which outlast scoring one basket."""
-    matrix = copy.copy(_empty(len(arrays[0]) - 1, width))
+    matrix = object.__new__(sparse.csr_array)
+    matrix.__dict__ = _empty(len(arrays[0]) - 1, width).__dict__.copy()
     matrix.indptr, matrix.indices, matrix.data = arrays
     return matrix
 

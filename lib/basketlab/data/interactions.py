@@ -1,9 +1,10 @@
 """Who holds, or rated, what: the one data type that every model takes."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from html import escape
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +12,8 @@ import pandas as pd
 from scipy import sparse
 
 from basketlab.errors import InputError
+
+_BASKETS_HINT = "Give one list of item labels a user, as in [['tea', 'jam'], ['rye']]."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,10 +53,20 @@ class Interactions:
 
         ``baskets`` may itself be a dictionary or a Series, whose keys name the users.
         """
-        users, lengths, labels, ratings = flatten_baskets(baskets)
+        users, lengths = [], []
+        labels: list[str] = []
+        ratings: list[float] = []
+        for user, basket in keyed_baskets(baskets):
+            held, rated = basket_contents(basket)
+            users.append(user)
+            lengths.append(len(held))
+            labels += held
+            ratings += rated or ()
+        if ratings and len(ratings) != len(labels):
+            raise InputError("Give a rating for every item, as in {'tea': 4}, or for none.")
         columns, items = pd.factorize(pd.Index(labels, dtype=str), sort=True)
         rows = np.repeat(np.arange(len(lengths)), lengths)
-        return cls.from_codes(rows, columns, users, items, ratings)
+        return cls.from_codes(rows, columns, users, items, ratings or None)
 
     @classmethod
     def from_codes(
@@ -182,40 +195,42 @@ class Interactions:
         ]
 
 
-def flatten_baskets(baskets: Any) -> tuple[Sequence[Any], list[int], list[str], list[float] | None]:
-    """Return the users, each one's number of items, and all the labels and ratings in a row."""
-    hint = "Give one list of item labels a user, as in [['tea', 'jam'], ['rye']]."
-    if isinstance(baskets, str | pd.DataFrame | np.matrix) or sparse.issparse(baskets):
-        raise InputError(
-            f"A {type(baskets).__name__} is not a list of baskets. {hint} "
-            "For a table use read_long, read_onehot or Interactions.from_matrix."
-        )
-    if not isinstance(baskets, Iterable):
-        raise InputError(f"{baskets!r} is not a list of baskets. {hint}")
-    users: list[Any] = []
-    lengths: list[int] = []
-    labels: list[Any] = []
-    ratings: list[Any] = []
-    keyed = isinstance(baskets, Mapping | pd.Series)
-    for user, basket in baskets.items() if keyed else enumerate(baskets):  # type: ignore[attr-defined]
+def keyed_baskets(baskets: Any) -> Iterable[tuple[Any, Any]]:
+    """Each user with their basket. The users of a list are its positions."""
+    if type(baskets) is not list:
+        if isinstance(baskets, Mapping | pd.Series):
+            return baskets.items()
+        table = isinstance(baskets, pd.DataFrame | np.matrix) or sparse.issparse(baskets)
+        if table or isinstance(baskets, str) or not isinstance(baskets, Iterable):
+            raise InputError(
+                f"A {type(baskets).__name__} is not a list of baskets. {_BASKETS_HINT} "
+                "For a table use read_long, read_onehot or Interactions.from_matrix."
+            )
+    return enumerate(baskets)
+
+
+def basket_contents(basket: Any) -> tuple[list[str], list[float] | None]:
+    """One basket's labels and, if it is a dictionary, their ratings."""
+    ratings = None
+    if type(basket) is not list:
         if isinstance(basket, str | bytes) or not isinstance(basket, Iterable):
-            raise InputError(f"The basket {basket!r} is not a list. {hint}")
-        before = len(labels)
+            raise InputError(f"The basket {basket!r} is not a list. {_BASKETS_HINT}")
         if isinstance(basket, Mapping):
-            ratings.extend(basket.values())
-        # None and NaN pad the short rows of a table; they are no items.
-        labels.extend(x for x in basket if type(x) is str or pd.isna(x) is not True)
-        users.append(user)
-        lengths.append(len(labels) - before)
-    if ratings and len(ratings) != len(labels):
-        raise InputError("Give a rating for every item, as in {'tea': 4}, or for none.")
+            ratings = [_rating(rating) for rating in basket.values()]
+            return [str(label).strip() for label in basket], ratings
+        basket = list(basket)
     try:
-        numbers = [float(rating) for rating in ratings]
-    except (TypeError, ValueError) as error:
-        raise InputError(f"A rating must be a number: {error}") from None
-    if not all(map(math.isfinite, numbers)):
-        raise InputError("Ratings must be finite numbers. Leave unrated items out.")
-    return users, lengths, [str(label).strip() for label in labels], numbers or None
+        return list(map(str.strip, basket)), ratings
+    except TypeError:  # numbers, or the None and NaN that pad the short rows of a table
+        if any(isinstance(label, list | set | dict) for label in basket):
+            raise InputError(f"A basket holds another basket: {basket!r}.") from None
+        return [str(label).strip() for label in basket if pd.isna(label) is not True], ratings
+
+
+def _rating(value: Any) -> float:
+    if not isinstance(value, Real) or not math.isfinite(value):
+        raise InputError(f"A rating must be a number, not {value!r}. Leave unrated items out.")
+    return float(value)
 
 
 def with_values(matrix: Any, values: np.ndarray) -> sparse.csr_array:

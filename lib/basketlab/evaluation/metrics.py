@@ -108,8 +108,9 @@ def over_users(values: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
     for name, value in values.items():
         weights = np.isfinite(value) * 1.0
         if name.startswith(("mae", "rmse", "no_evidence")):
-            founded = 1 - values["no_evidence"] if name.endswith("_evidence") else 1
-            weights *= values["ratings"] * (1 if name == "no_evidence" else founded)
+            weights *= values["ratings"]
+        if name in ("mae_evidence", "rmse_evidence"):
+            weights *= 1 - np.nan_to_num(values["no_evidence"])
         power = 2 if name.startswith("rmse") else 1
         total = weights.sum(axis=-1)
         mean = np.nansum(weights * value**power, axis=-1) / np.where(total > 0, total, np.nan)

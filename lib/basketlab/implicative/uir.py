@@ -38,7 +38,7 @@ class UIR(Recommender):
 
     Users play the part of variables, and items of individuals. The neighbours are the users v
     with the highest intensity of the rule "active user -> v"; ties go to the lower index q, then
-    to the earlier user. Each of a neighbour's ratings counts by the item's typicality for that
+    to the user with less, then to the earlier. Each of a neighbour's ratings counts by the item's typicality for that
     rule.
 
     Parameters
@@ -66,7 +66,7 @@ class UIR(Recommender):
         check_count("knn", self.knn)
         totals, absences = _moments(self.catalogue_.to_unit(data.matrix))
         with np.errstate(divide="ignore"):
-            order = np.argsort(totals / np.sqrt(absences), kind="stable")
+            order = np.argsort((totals / np.sqrt(absences)).round(10), kind="stable")
         self.matrix_, self.users_ = data.matrix[order], data.users[order]
 
     @cached_property
@@ -155,7 +155,7 @@ def _most_implied(
             n_b, k = totals[user], max(n_a - joint, 0.0)
             variance = squares * absences[user] / m if has_ratings else POISSON
             phi = rounded(rule_measure(INTENSITY, m, n_a, n_b, k, variance))
-            q = rounded(rule_measure(INDEX, m, n_a, n_b, k, variance))
+            q = np.rint(1e10 * rule_measure(INDEX, m, n_a, n_b, k, variance))
             entry = (phi, -q if q == q else -np.inf, -1.0 * user, 1.0 * user)
             if admits(heap, size, entry):
                 size = offer(heap, size, entry)

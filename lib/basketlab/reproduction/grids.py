@@ -8,9 +8,12 @@ from basketlab.implicative import MEASURES
 BUDGET = 6
 
 
-def grids(data: Interactions) -> dict[str, dict[str, list[Any]]]:
-    """``BUDGET`` settings for each model that has any, under the name of its class."""
-    similarities = ["cosine", "pearson" if data.has_ratings else "jaccard"]
+def grids(data: Interactions | None = None) -> dict[str, dict[str, list[Any]]]:
+    """``BUDGET`` settings for each model that has any, under the name of its class.
+
+    If ``data`` has ratings, the Pearson similarity takes the place of Jaccard's.
+    """
+    similarities = ["cosine", "pearson" if data and data.has_ratings else "jaccard"]
     return {
         "SIR": {"measure": list(MEASURES), "max_length": [3, 2]},
         "UIR": {"knn": [50, 150, 500], "typicality": [True, False]},

@@ -1,0 +1,95 @@
+"""Each model against a plain, dense reading of its equations."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy import stats
+
+import basketlab as bl
+from basketlab import neighbourhood
+from basketlab.implicative import MEASURES, typicality
+from basketlab.implicative.measures import by_name
+
+
+def dense_iir(data, measure, knn):
+    x = data.matrix.toarray() / data.matrix.max()
+    n, totals = len(x), x.sum(0)
+    k = x.T @ (1 - x)
+    variance = np.outer((x**2).sum(0), ((1 - x) ** 2).sum(0)) / n if data.has_ratings else None
+    confidence = x.T @ x / np.maximum(totals, 1e-9)[:, None]
+    v = by_name(measure, n, totals[:, None], totals, k, variance=variance) * confidence
+    np.fill_diagonal(v, 0)
+    for target in v.T:
+        order = np.lexsort((data.items, -data.item_counts, -target.round(11)))
+        target[order[knn or len(order) :]] = 0
+    return v
+
+
+@pytest.mark.parametrize("ratings", [False, True])
+@pytest.mark.parametrize("knn", [None, 3])
+@pytest.mark.parametrize("measure", MEASURES)
+def test_iir_by_both_routes(random_data, measure, knn, ratings):
+    data = random_data(ratings=ratings)
+    v = dense_iir(data, measure, knn)
+    for route in ("direct", "indirect"):
+        model = bl.IIR(measure, knn, route).fit(data)
+        assert_allclose(model.weights_.toarray(), v, atol=1e-10)
+    r = data.matrix.toarray()
+    assert_allclose(model.scores(data), r / r.max() @ v, atol=1e-10)
+    if ratings:
+        with np.errstate(invalid="ignore"):
+            assert_allclose(model.predict(data, fill=False), r @ v / ((r > 0) @ v))
+
+
+def test_iir_by_hand():
+    # a -> b: no counter-example where 2 * 1 / 3 are expected, and a confidence of 1.
+    model = bl.IIR().fit(bl.Interactions.from_baskets([["a", "b"], ["a", "b"], ["c"]]))
+    assert_allclose(model.scores([["a"]]), [[0, 1 - np.exp(-2 / 3), 0]])
+
+
+def test_a_rating_of_zero_counts_as_rated():
+    data = bl.Interactions.from_baskets([{"a": 4, "b": 4}, {"a": 3, "b": 4}, {"c": 0}, {"c": 1}])
+    model = bl.IIR().fit(data)
+    assert model.predict([{"a": 0}])[0, 1] == 0
+    assert "a" not in model.recommend([{"a": 0}])["item"].tolist()
+
+
+def test_too_many_weights_are_refused(random_data, monkeypatch):
+    monkeypatch.setattr(neighbourhood, "MOST_WEIGHTS", 100)
+    with pytest.raises(bl.InputError, match="smaller knn"):
+        bl.IIR().fit(random_data())
+    assert bl.IIR(knn=4).fit(random_data()).weights_.nnz <= 100
+
+
+def dense_uir(x, a, knn, typical, gaussian):
+    m = x.shape[1]
+    k, expected = (1 - x) @ a, a.sum() * (m - x.sum(1)) / m
+    q = (k - expected) / np.sqrt((a**2).sum() * ((1 - x) ** 2).sum(1) / m)
+    phi = stats.norm.sf(q) if gaussian else stats.poisson.sf(k, expected)
+    size = x.sum(1) / np.sqrt(((1 - x) ** 2).sum(1))
+    nearest = np.lexsort((size.round(10), q.round(10), -phi.round(10)))[:knn]
+    gamma = np.array([typicality(a, x[v], phi[v]) if typical else np.ones(m) for v in nearest])
+    return (gamma * x[nearest]).sum(0), (gamma * (x[nearest] > 0)).sum(0)
+
+
+@pytest.mark.parametrize("ratings", [False, True])
+@pytest.mark.parametrize("typical", [False, True])
+@pytest.mark.parametrize("knn", [1, 7, 30, 500])
+def test_uir(random_data, knn, typical, ratings):
+    train, test = random_data(1, ratings=ratings), random_data(2, users=20, ratings=ratings)
+    test, top = test.frequent(1, 0), train.matrix.max()
+    x, model = train.matrix.toarray() / top, bl.UIR(knn, typical).fit(train)
+    rows = [dense_uir(x, a, knn, typical, ratings) for a in test.matrix.toarray() / top]
+    sums, weights = np.transpose(rows, (1, 0, 2))
+    assert_allclose(model.scores(test), sums, atol=1e-9)
+    if ratings:
+        founded = weights > 1e-9
+        assert_allclose(model.predict(test)[founded], top * sums[founded] / weights[founded])
+
+
+@pytest.mark.parametrize(
+    "model", [bl.IIR("lift"), bl.IIR(knn=0), bl.IIR(route="x"), bl.UIR(knn=2.5)], ids=repr
+)
+def test_bad_settings_are_refused(model, random_data):
+    with pytest.raises(bl.InputError):
+        model.fit(random_data())

@@ -1,0 +1,20 @@
+import subprocess
+import sys
+
+CALLEE = "from basketlab.compiled import kernel\n@kernel\ndef inner():\n    return {}\n"
+CALLER = """from basketlab.compiled import kernel
+from callee import inner
+@kernel
+def outer():
+    return inner() + 1
+print(outer())
+"""
+
+
+def test_a_change_to_an_imported_kernel_is_never_hidden_by_the_cache(tmp_path):
+    (tmp_path / "caller.py").write_text(CALLER)
+    for value in (1, 20):
+        (tmp_path / "callee.py").write_text(CALLEE.format(value))
+        assert (
+            int(subprocess.check_output([sys.executable, "caller.py"], cwd=tmp_path)) == value + 1
+        )

@@ -1,0 +1,204 @@
+"""The contract that every model keeps."""
+
+import json
+import subprocess
+import sys
+import warnings
+from functools import partial
+
+import numba
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+
+import basketlab as bl
+from basketlab import recommender
+
+NAMES = [
+    name
+    for name in bl.__all__
+    if name[0].isupper() and bl.Recommender in getattr(bl, name).__mro__[1:]
+]
+baskets = bl.Interactions.from_baskets
+same_frame = partial(pd.testing.assert_frame_equal, atol=1e-9)
+
+
+@pytest.fixture(params=NAMES)
+def model(request):
+    return getattr(bl, request.param)()
+
+
+@pytest.fixture
+def toy(model):
+    return model.fit(baskets([["a", "b"], ["a", "b"], ["c"]]))
+
+
+def test_every_public_model_is_covered():
+    assert len(NAMES) == 11
+
+
+def test_the_companion_comes_first(toy):
+    first = toy.recommend([["a"]], n=1)
+    assert list(first.columns) == ["user", "rank", "item", "score", "fallback"]
+    assert first[["user", "rank", "item", "fallback"]].values.tolist() == [["0", 1, "b", False]]
+
+
+def test_an_unknown_item_is_reported_and_changes_nothing(toy):
+    with pytest.warns(bl.Notice, match="zzz"):
+        lists = toy.recommend([["a", "zzz"]])
+    same_frame(lists, toy.recommend([["a"]]))
+
+
+def test_no_known_item_gives_popular_items(toy):
+    with pytest.warns(bl.Notice):
+        lists = toy.recommend([["zzz"], []], n=2)
+    assert lists["item"].tolist() == ["a", "b", "a", "b"]
+    assert lists["fallback"].all()
+
+
+def test_owned_items_are_left_out_unless_asked_for(toy):
+    assert toy.recommend([["a", "b"]], n=5)["item"].tolist() == ["c"]
+    assert toy.recommend([["a", "b", "c"]], n=5).empty
+    assert set(toy.recommend([["a", "b"]], n=5, allow_repeats=True)["item"]) == {"a", "b", "c"}
+
+
+def test_candidates_limit_the_list(toy):
+    assert toy.recommend([["a"], []], candidates=["c", "a"])["item"].tolist() == ["c", "a", "c"]
+    assert toy.recommend([["a"]], candidates=[]).empty
+
+
+def test_no_histories_give_empty_results(toy):
+    assert toy.recommend([]).empty
+    assert toy.scores([]).shape == (0, 3)
+
+
+def test_degenerate_data_give_finite_scores(model):
+    data = baskets([["all", "x"], ["all"], ["all", "y"], ["all", "x", "y"]])
+    for train in (data, baskets([*data.baskets(), []]), baskets([["all"]])):
+        scores = model.fit(train).scores([["all"], [], list(train.items)])
+        assert np.isfinite(scores).all()
+
+
+def test_equal_scores_go_by_popularity_then_label(model):
+    data = baskets([["a"], ["a"], ["a"], ["z"], ["z"], ["y"], ["x"]])
+    assert model.fit(data).recommend([[]])["item"].tolist() == ["a", "z", "x", "y"]
+    lists = model.recommend([["a"]])
+    for _, tied in lists.groupby(["score", "fallback"]):
+        assert tied["item"].tolist() == [item for item in "zxy" if item in set(tied["item"])]
+
+
+@pytest.mark.parametrize("ratings", [False, True])
+def test_lists_follow_the_scores_in_any_column_order(model, random_data, ratings):
+    data = random_data(ratings=ratings)
+    lists, scores = model.fit(data).recommend(data, n=6), model.scores(data)
+    assert scores.shape == data.shape
+    for user, rows in lists[~lists["fallback"]].groupby("user"):
+        row, listed = data.users.get_loc(user), data.items.get_indexer(rows["item"])
+        np.testing.assert_allclose(rows["score"], scores[row, listed])
+        assert rows["score"].is_monotonic_decreasing
+        others = np.delete(scores[row], [*listed, *data.matrix[[row]].indices])
+        assert (others[others != 0] <= rows["score"].min()).all()
+    shuffled = data.select(items=np.random.default_rng(1).permutation(data.shape[1]))
+    same_frame(model.recommend(shuffled, n=6), lists)
+    same_frame(clone(model).fit(shuffled).recommend(data, n=6), lists)
+
+
+def test_batches_and_threads_change_nothing(model, random_data, monkeypatch):
+    data = random_data(users=600, items=30)
+    lists = model.fit(data).recommend(data)
+    monkeypatch.setattr(recommender, "BATCH_CELLS", 1000)
+    threads = numba.get_num_threads()
+    numba.set_num_threads(1)
+    try:
+        same_frame(model.fit(data).recommend(data), lists)
+    finally:
+        numba.set_num_threads(threads)
+
+
+def test_lists_of_labels_and_interactions_agree(model, random_data):
+    data = random_data(ratings=True)
+    before = data.matrix.copy()
+    rated = [
+        {label: data.matrix[row, data.items.get_loc(label)] for label in reversed(basket)}
+        for row, basket in enumerate(data.baskets())
+    ]
+    same_frame(model.fit(data).recommend(rated), model.recommend(data))
+    assert (data.matrix != before).nnz == 0
+
+
+def test_an_explanation_names_the_evidence(model, random_data):
+    data = random_data()
+    history = max(data.baskets(), key=len)[:4]
+    best = model.fit(data).recommend([history], n=1).iloc[0]
+    evidence = model.explain(history, best["item"])
+    assert len(evidence)
+    if {"value", "weight", "contribution"} <= set(evidence):
+        assert evidence["contribution"].sum() == pytest.approx(best["score"])
+    assert isinstance(model.explain([], best["item"]), pd.DataFrame)
+    with pytest.raises(bl.InputError, match="zzz"):
+        model.explain(history, "zzz")
+
+
+def test_ratings_stay_on_their_scale(model, random_data):
+    data = random_data(ratings=True)
+    model.fit(data)
+    if not model.predicts_ratings:
+        with pytest.raises(bl.InputError, match="only ranks"):
+            model.predict(data)
+        return
+    predicted = model.predict(data)
+    assert 1 <= predicted.min() < predicted.max() <= 5
+    means = data.to_frame().groupby("item")["rating"].mean()
+    np.testing.assert_allclose(model.predict([[]])[0, data.items.get_indexer(means.index)], means)
+    with pytest.raises(bl.InputError, match="no ratings"):
+        model.fit(data.binary()).predict(data)
+
+
+def test_estimator_habits(model, random_data):
+    assert vars(model) == model.get_params(deep=False)
+    with pytest.raises(NotFittedError):
+        model.recommend([["a"]])
+    first, second = random_data(1), random_data(2, items=20)
+    assert model.fit(first) is model
+    model.recommend(first)
+    same_frame(model.fit(second).recommend(second), clone(model).fit(second).recommend(second))
+
+
+def test_a_failed_fit_loses_nothing(toy):
+    for bad in (baskets([[], []]), [["a", "b"]]):
+        with pytest.raises(bl.InputError):
+            toy.fit(bad)
+    assert toy.recommend([["a"]], n=1)["item"].tolist() == ["b"]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [{"histories": ["a", "b"]}, {"histories": "a"}, {"histories": [["a"]], "n": 0}]
+    + [{"histories": [["a"]], "candidates": "b"}, {"histories": [{"a": float("nan")}]}],
+)
+def test_bad_requests_are_refused(arguments):
+    with pytest.raises(bl.InputError):
+        bl.IIR().fit(baskets([["a", "b"], ["c"]])).recommend(**arguments)
+
+
+def test_saved_models_open_in_a_new_process(tmp_path):
+    data = baskets([["007", "NA"], ["007", "NA", "salt, coarse"], ["7"], ["salt, coarse", "7"]])
+    expected = {}
+    for name in NAMES:
+        model = getattr(bl, name)().fit(data)
+        model.save(tmp_path / f"{name}.npz")
+        expected[name] = model.recommend([["007"], []]).values.tolist()
+    script = (
+        "import json, sys, basketlab as bl\n"
+        "print(json.dumps({name: bl.load(f'{name}.npz').recommend([['007'], []]).values.tolist()"
+        " for name in sys.argv[1:]}))"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", script, *NAMES], cwd=tmp_path)
+    assert json.loads(printed) == expected
+
+
+def test_known_items_raise_no_notice(toy):
+    with warnings.catch_warnings(action="error"):
+        assert len(toy.recommend(baskets([["b"], ["c", "a"]]))) == 3
