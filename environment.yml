@@ -1,0 +1,40 @@
+# The book's environment from conda-forge. A test keeps it in step with pyproject.toml.
+name: basketlab
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11,<3.14
+  - altair>=5.4
+  - beautifulsoup4>=4.13
+  - distributed>=2024.8
+  - ipykernel>=6.29
+  - joblib>=1.4
+  - jupyter-book>=1.0.4.post1,<2
+  - jupyterlab-myst>=2.4
+  - jupyterlab>=4.2
+  - lazy-loader>=0.4
+  - matplotlib-base>=3.9
+  - mlxtend>=0.23
+  - nbclient>=0.10
+  - nbformat>=5.10
+  - networkx>=3.3
+  - numba>=0.61
+  - numpy>=2.2
+  - pandas>=3.0
+  - pooch>=1.8
+  - pyarrow>=16
+  - scikit-learn>=1.6
+  - scipy>=1.17
+  - seaborn>=0.13
+  - statsmodels>=0.14
+  - threadpoolctl>=3.5
+  - tqdm>=4.66
+  - pip
+  - pip:
+      - implicit>=0.7.2
+      - python-calamine>=0.12
+      - sphinx-exercise>=1.0
+      - sphinx-mathjax-offline>=0.0.2
+      - vl-convert-python>=1.7
+      - -e .

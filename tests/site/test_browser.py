@@ -1,0 +1,55 @@
+"""The built book in Chromium, at a phone's width."""
+
+import json
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.site
+
+ROOT = Path(__file__).parents[2]
+PAGES = [
+    f"{path.parent.name}/{path.stem}.html"
+    for path in sorted([*ROOT.glob("book/*.md"), *ROOT.glob("notebooks/*.ipynb")])
+]
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_a_page_typesets_its_maths_and_fits_a_phone(page, path):
+    page.goto(path)
+    expect(page.locator("article .math:not(:has(mjx-container))")).to_have_count(0, timeout=20_000)
+    expect(page.locator("mjx-merror")).to_have_count(0)
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_search_finds_cohesion(page):
+    page.goto("search.html?q=cohesion")
+    expect(page.locator("#search-results a[href*='measures.html']").first).to_be_visible()
+
+
+def test_the_phone_menu_opens(page):
+    page.goto("book/index.html")
+    chapter = page.locator(".bd-sidenav a[href*='pearson.html']").first
+    expect(chapter).not_to_be_in_viewport()
+    page.locator(".primary-toggle:visible").first.click()
+    expect(chapter).to_be_in_viewport()
+
+
+def test_a_solution_unfolds(page):
+    page.goto("notebooks/pearson.html")
+    solution = page.locator(".solution").first
+    folded = solution.bounding_box()["height"]
+    solution.locator(".admonition-title .toggle-button").click()
+    page.wait_for_function(
+        "([box, folded]) => box.offsetHeight > folded + 40", arg=[solution.element_handle(), folded]
+    )
+
+
+def test_a_notebook_downloads(page):
+    page.goto("notebooks/pearson.html")
+    page.locator(".dropdown-download-buttons > button").click()
+    with page.context.expect_event("response", lambda answer: ".ipynb" in answer.url) as event:
+        page.locator(".btn-download-source-button").click()
+    downloaded = page.request.get(event.value.url).json()
+    assert downloaded == json.loads((ROOT / "notebooks" / "pearson.ipynb").read_bytes())

@@ -1,0 +1,101 @@
+"""The files that set the project up agree with each other, and imports point one way."""
+
+import ast
+import json
+import re
+import runpy
+import subprocess
+import tomllib
+from pathlib import Path
+
+import pytest
+import yaml
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+ROOT = Path(__file__).parents[1]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+NOT_TEACHING = {"guide", "scorecard", "speed", "versions"}
+LAYERS = [
+    {"errors", "compiled", "parallel", "names", "tables"},
+    {"data", "sparse_rows", "shortlist"},
+    {"catalogue", "ranking"},
+    {"storage"},
+    {"recommender"},
+    {"neighbourhood"},
+    {"twoway", "implicative"},
+    {"baselines"},
+    {"evaluation"},
+    {"stack"},
+    {"reproduction", "coursework"},
+    {"plots"},
+]
+
+
+def required(*extras):
+    groups = [PROJECT["dependencies"], *(PROJECT["optional-dependencies"][x] for x in extras)]
+    return {line for group in groups for line in group if not line.startswith("basketlab[")}
+
+
+def test_the_conda_environment_is_in_step():
+    *conda, pip = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
+    listed = {line.replace("matplotlib-base", "matplotlib") for line in conda + pip["pip"]}
+    listed = {line for line in listed - {"pip", "-e ."} if not line.startswith("python>")}
+    assert listed == required("plots", "coursework", "dask", "book")
+
+
+def test_every_requirement_is_pinned_within_its_bounds():
+    pins = re.findall(r"^(\S+)==(\S+)", (ROOT / "requirements.txt").read_text(), re.MULTILINE)
+    for requirement in map(Requirement, required(*PROJECT["optional-dependencies"])):
+        versions = [pin for name, pin in pins if name == canonicalize_name(requirement.name)]
+        assert versions and all(pin in requirement.specifier for pin in versions), requirement
+
+
+def test_the_version_is_the_same_everywhere():
+    import basketlab
+
+    citation = yaml.safe_load((ROOT / "CITATION.cff").read_text())
+    assert basketlab.__version__ == PROJECT["version"] == citation["version"]
+
+
+def test_imports_point_one_way():
+    layer = {name: level for level, names in enumerate(LAYERS) for name in names}
+    package = ROOT / "lib" / "basketlab"
+    for path in set(package.rglob("*.py")) - {package / "__init__.py"}:
+        own = path.relative_to(package).parts[0].removesuffix(".py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("basketlab."):
+                other = node.module.split(".")[1]
+                assert other == own or layer[other] < layer[own], f"{path} imports {other}"
+            elif isinstance(node, ast.Import) and own != "plots":
+                assert not any(x.name.startswith(("matplotlib", "seaborn")) for x in node.names)
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_chapter_is_in_the_book_has_no_outputs_and_ends_in_exercises(path):
+    cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
+    assert f"notebooks/{path.stem}\n" in (ROOT / "_toc.yml").read_text()
+    assert not any(cell.get("outputs") for cell in cells)
+    if path.stem not in NOT_TEACHING:
+        text = "\n".join("".join(cell["source"]) for cell in cells)
+        kinds = re.findall(r"\{exercise(?:-start)?\} ([\w ]+):", text)
+        assert set(kinds) == {"By hand", "In code", "Investigate"}
+        assert len(re.findall(r"\{solution(?:-start)?\} \S+\n:class: dropdown", text)) == len(kinds)
+
+
+@pytest.mark.parametrize(
+    ("remote", "address"),
+    [
+        ("git@github.com:owner/name.git", "https://github.com/owner/name"),
+        ("https://user:secret@github.com/owner/name", "https://github.com/owner/name"),
+        ("../another-folder", ""),
+    ],
+)
+def test_the_address_for_launch_buttons(remote, address, tmp_path, monkeypatch):
+    monkeypatch.delenv("GITHUB_REPOSITORY", raising=False)
+    find_address = runpy.run_path(str(ROOT / "book/_ext/launch_buttons.py"))["find_address"]
+    subprocess.run(["git", "init", "--quiet"], cwd=tmp_path, check=True)
+    assert find_address(tmp_path) == ""
+    subprocess.run(["git", "remote", "add", "origin", remote], cwd=tmp_path, check=True)
+    assert find_address(tmp_path) == address
