@@ -38,7 +38,10 @@ def cases() -> Iterator[Case]:
     frame = partial(_long_frame, name)
     peers = {"pandas": _on(frame, _factorised, user, item, None)}
     yield Case("read_long, DataFrame", name, _on(frame, bl.read_long, user, item), peers)
-    for name, suffix, load in [(name, ".parquet", pd.read_parquet), ("Groceries", ".xlsx", _excel)]:
+    for name, suffix, load in [
+        ("Complete Journey", ".parquet", pd.read_parquet),
+        ("Groceries", ".xlsx", _excel),
+    ]:
         (user, item, _), path = COLUMNS[name], partial(_long_file, name, suffix)
         peers = {"pandas": _on(path, _loaded, load, user, item)}
         yield Case(f"read_long, {suffix}", name, _on(path, bl.read_long, user, item), peers)

@@ -140,6 +140,8 @@ def test_labels_stay_as_written(saved):
     [
         (["Tea", "tea"], "only in letter case"),
         (["café", "cafe\u0301"], "only in letter case or form"),
+        (["12", "12.0"], "or form"),
+        (["Jo's  tea", "Jo’s tea."], "or form"),
         (["5.01235E+12", "tea"], "rounded"),
         (['"tea\nu,pot 9"', "jam"], "several lines"),
     ],
@@ -175,6 +177,12 @@ def test_columns_by_position(saved, sep, header):
     path = saved((header + "1::0120735::9::1363245118").replace("::", sep))
     data = read_long(path, user=0, item=1, rating=2, sep=sep if header else None)
     assert cells(data) == {("1", "0120735", 9)} and len(data.notes) == bool(header)
+
+
+def test_a_title_above_columns_without_a_header(saved):
+    data = read_long(saved('Export\n\nc1::"a::b"\nc2::tea'), 0, 1)
+    assert cells(data) == {("c1", "a::b"), ("c2", "tea")}
+    assert cells(read_long(saved("Kunde,Ware\nc1,tea"), 0, 1)) == {("c1", "tea")}
 
 
 def test_the_header_option_settles_a_first_row_of_text(saved):

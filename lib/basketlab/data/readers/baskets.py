@@ -78,8 +78,8 @@ def read_baskets(
     is_item = ~cells.holds("")
     keep = np.ones(len(lengths), bool)
     if start:
-        table.skip_above(start - 1, "the header")
-        again = _copies(table.head[min(start, len(table.head)) - 1], cells, rows, places, len(keep))
+        table.begin_at(min(start, len(table.head)) - 1)
+        again = _copies(table.head[table.top], cells, rows, places, len(keep))
         table.leave_out(keep, again, "repeating the header", start)
     if is_item.any():
         if header is None:
@@ -146,7 +146,8 @@ def _refuse_heading(table: Table, cells: Column, places: np.ndarray) -> None:
     if found:
         raise table.error(
             f"{', '.join(filter(None, head[found - 1]))[:60]!r} looks like a heading. Pass "
-            f"header={True if found == 1 else found} to skip it, or header=False if it is a basket.",
+            f"header={True if found == 1 else found} to skip it, "
+            "or header=False if it is a basket.",
             found - 1,
         )
 
@@ -196,8 +197,8 @@ def _refuse_leading_column(table: Table, items: Column, places: np.ndarray, size
         in_step = bool((np.diff(numbers) == 1).all() or (numbers == counts[: len(numbers)]).all())
     if in_step or ((unlike or too_many) and not (in_leads & elsewhere).any()):
         raise table.error(
-            f"column {place}, with cells such as {firsts[0][:40]!r}, does not look like items. Pass "
-            f"skip_columns={place + 1} to skip it, user={place} if it names the users, "
+            f"column {place}, with cells such as {firsts[0][:40]!r}, does not look like items. "
+            f"Pass skip_columns={place + 1} to skip it, user={place} if it names the users, "
             "or skip_columns=0 to read it as items."
         )
 

@@ -39,7 +39,9 @@ class Column:
     @classmethod
     def from_values(cls, values: pd.Series | pd.Index) -> Self:
         """Encode a pandas column of any type."""
-        codes, distinct = pd.factorize(values)
+        is_plain = isinstance(values.dtype, np.dtype) and values.dtype.kind in "iuf"
+        # A hash table that starts small stays in the processor's cache.
+        codes, distinct = pd.factorize(values.to_numpy() if is_plain else values, size_hint=1024)
         if distinct.dtype.kind in "iu":
             labels = pa.array(np.asarray(distinct)).cast(pa.large_string())
         elif isinstance(distinct.dtype, pd.StringDtype):
@@ -60,7 +62,7 @@ class Column:
         merged = trimmed.dictionary_encode()
         return cls(merged.indices.to_numpy()[codes], merged.dictionary)
 
-    def __getitem__(self, cell: int) -> str:
+    def __getitem__(self, cell: int | np.integer) -> str:
         return self.labels[int(self.codes[cell])].as_py()
 
     def holds(self, label: str) -> np.ndarray:
@@ -128,10 +130,12 @@ def doubts(kind: str, labels: pa.Array) -> list[str]:
     ]:
         if found := labels.filter(pc.match_substring_regex(labels, pattern)):
             notes.append(f"Some {kind} labels look {fault}: {found[0].as_py()[:60]!r}.")
-    plain = (
-        labels if pc.all(pc.string_is_ascii(labels)).as_py() else pc.utf8_normalize(labels, "NFKD")
-    )
-    alike = pc.utf8_lower(plain).dictionary_encode().indices.to_numpy()
+    if not pc.all(pc.string_is_ascii(labels)).as_py():
+        plain = pc.replace_substring(pc.utf8_normalize(labels, "NFKD"), "’", "'")
+    else:
+        plain = labels
+    plain = pc.replace_substring_regex(pc.utf8_lower(plain), r"\.0*$|( ) +", r"\1")
+    alike = plain.dictionary_encode().indices.to_numpy()
     if (sizes := np.bincount(alike)).max() > 1:
         first, second = labels.filter(alike == sizes.argmax())[:2].to_pylist()
         notes.append(

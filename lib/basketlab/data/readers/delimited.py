@@ -8,7 +8,6 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from typing import Any
 
@@ -18,16 +17,19 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from basketlab.data.readers.columns import Column
-from basketlab.data.readers.tables import Table
+from basketlab.data.readers.tables import HEAD_ROWS, Table, encode_all
 from basketlab.errors import InputError
 
 SEPARATORS = ("\t", "::", ";", ",", "|")
-_SAMPLE_BYTES = 100_000
+_SAMPLE_BYTES = 20_000
+_QUOTED_CELL = re.compile(r'"(?<![^\s,;|:]")(?:[^"]|"")*"')
 _STAND_IN = "\x1f"  # for a separator of several bytes, which no parser takes
 
 
 class Delimited(Table):
     """UTF-8 text, whose first row is on line ``first_line`` of its file."""
+
+    sep: str
 
     def __init__(self, name: str, text: bytes, sep: str, first_line: int = 1) -> None:
         super().__init__(name)
@@ -40,7 +42,9 @@ class Delimited(Table):
         reader, done = self._reader(), 0
         try:
             for row in reader:
-                yield row
+                yield (
+                    row if self._mark == self.sep else [c.replace(_STAND_IN, self.sep) for c in row]
+                )
                 done = reader.line_num
         except csv.Error as error:
             raise InputError(
@@ -84,7 +88,7 @@ class Delimited(Table):
         return cells, np.append(0, np.searchsorted(offsets, np.flatnonzero(ends) + 1))
 
     def columns(self, positions: Sequence[int], start: int) -> list[Column]:
-        width = len(self.head[start - 1 if start else 0])
+        width = len(self.head[self.top])
         if "grid" not in vars(self) and max(positions) < width and self._is_plain():
             names = [str(k) for k in positions]
             try:
@@ -108,15 +112,16 @@ class Delimited(Table):
             except pa.ArrowInvalid:  # the rows differ in length
                 pass
             else:
-                with ThreadPoolExecutor() as pool:
-                    return list(pool.map(Column.from_text, (table[name] for name in names)))
+                return encode_all(Column.from_text, [table[name] for name in names])
         self.check_lengths(width, start)
         return super().columns(positions, start)
 
     def _is_plain(self) -> bool:
         """Whether every quote is regular. Arrow reads past one that is left open."""
-        if not self._quoted or self._mark == " ":
-            return self._mark != " "
+        if self._mark == " " or (self._quoted and self._mark == _STAND_IN):
+            return False
+        if not self._quoted:
+            return True
         end = rf"\x{ord(self._mark):02x}\r\n"
         cell = rf'(?:"(?:[^"]|"")*"| *(?:[^" {end}][^{end}]*)?)'
         offsets = pa.py_buffer(np.array([0, len(self._text)], np.int64))
@@ -151,13 +156,13 @@ class Delimited(Table):
 def find_separator(name: str, text: bytes, columns: Sequence[Any]) -> str:
     """The separator that reveals the named ``columns``, or else that most lines hold."""
     sample = text[:_SAMPLE_BYTES].decode(errors="ignore")
-    sample = re.sub(
-        r'(?<![^\s,;|:])"(?:[^"]|"")*"', lambda m: re.sub(r"[,;|:\s]", "_", m[0]), sample
-    )
-    lines = sample.splitlines()[:1000]
+    sample = _QUOTED_CELL.sub(lambda cell: re.sub(r"[,;|:\s]", "_", cell[0]), sample)
+    lines = sample.splitlines()[:200]
     for sep in (*SEPARATORS, " ") if columns else ():
         rows = [
-            [cell.strip('" ') for cell in line.split(sep)] for line in lines[:50] if sep in line
+            [cell.strip('" ') for cell in line.split(sep)]
+            for line in lines[:HEAD_ROWS]
+            if sep in line
         ]
         if Table(name, rows).header_with(columns) is not None:
             return sep
@@ -169,5 +174,6 @@ def find_separator(name: str, text: bytes, columns: Sequence[Any]) -> str:
     if best == "\t" or only_in_cells or counts[best] >= 3 * counts[rival]:
         return best
     raise InputError(
-        f"{name}: both {best!r} and {rival!r} could separate the cells. Say which, as in sep={best!r}."
+        f"{name}: both {best!r} and {rival!r} could separate the cells. "
+        f"Say which, as in sep={best!r}."
     )

@@ -41,7 +41,7 @@ def open_table(
     names = [column for column in columns if not is_position(column)]
     try:
         if raw.startswith(b"\x1f\x8b"):
-            raw = _read_all(name, gzip.open(io.BytesIO(raw)))
+            raw = _read_all(name, gzip.GzipFile(fileobj=io.BytesIO(raw)))
         if raw.startswith(b"PAR1") and b"\0" in raw:
             return _parquet(name, raw, names if len(names) == len(columns) else [])
         if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):

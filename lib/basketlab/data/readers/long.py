@@ -76,7 +76,7 @@ def read_long(
     gaps = [column.holds("") for column in columns]
     empty = np.logical_and.reduce(gaps)
     table.leave_out(keep, users[0].total(~empty), "of totals", start)
-    if start:
+    if start > table.top:
         again = _repeated_headers(table, start, positions, columns)
         table.leave_out(keep, again, "repeating the header", start)
     table.leave_out(keep, empty, "with no user and no item", start)
@@ -117,14 +117,14 @@ def _locate(table: Table, wanted: list[Any], header: bool | None) -> tuple[int, 
         table.notes.append(
             f"Took {table.place(top)} for a header; if it is not, pass header=False."
         )
-    table.skip_above(top, "the table")
-    return top + header, positions
+    table.begin_at(top)
+    return top + bool(header), positions
 
 
 def _is_header(rows: list[list[str]], positions: list[int]) -> bool:
     for k in positions:
         first, *rest = (row[k] if k < len(row) else "" for row in rows)
-        numeric = [bool(re.fullmatch(r"[-\d.,]+", cell)) for cell in rest if cell]
+        numeric = [bool(re.search(r"\d", cell)) for cell in rest if cell]
         over_numbers = numeric and all(numeric) and re.fullmatch(r"\D+", first)
         if over_numbers or IDENTIFIER.fullmatch(fold(first)) or fold(first) in ("item", "product"):
             return True
@@ -178,13 +178,9 @@ def _numbers(table: Table, column: Column, keep: np.ndarray, start: int, kind: s
     refuse(used & ~by_point & ~by_comma, "is not a number. Correct it, or empty the cell.")
     is_point, is_comma = (by_point & ~by_comma).any(), (by_comma & ~by_point).any()
     if kind == "rating" and is_point == is_comma:  # of a quantity, only the sign matters
-        # Marks read as in English, unless they are commas or the file is set out as on the Continent.
-        doubtful = (
-            by_point
-            & by_comma
-            & (point != comma)
-            & ((abs(point) > abs(comma)) | (table.sep == ";"))
-        )
+        # 1.234 has decimals, except among semicolons, which suggest a Continental spreadsheet.
+        has_comma = abs(point) > abs(comma)
+        doubtful = by_point & by_comma & (point != comma) & (has_comma | (table.sep == ";"))
         refuse(doubtful, "may have decimals or thousands. Save the column without thousands marks.")
     first, second = (comma, point) if is_comma and not is_point else (point, comma)
     return np.where(np.isnan(first), second, first)[column.codes]

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 # By decimal mark. Whichever other mark the whole part holds must stand between thousands.
 _FORMS = {
     mark: re.compile(rf"[-+]?(\d*|[1-9]\d{{0,2}}([ '’{other}]\d{{3}})+)([{mark}]\d*)?(e[-+]?\d+)?")
-    for mark, other in [".,", ",."]
+    for mark, other in [(".", ","), (",", ".")]
 }
 
 

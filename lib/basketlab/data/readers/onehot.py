@@ -1,28 +1,21 @@
 """Read a table with one row a user and one column an item."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from basketlab.data.interactions import Interactions
 from basketlab.data.readers.columns import IDENTIFIER, TOTAL, Column, fold
 from basketlab.data.readers.delimited import Delimited
 from basketlab.data.readers.files import Source, open_table
-from basketlab.data.readers.numbers import readings
+from basketlab.data.readers.marks import Marks, frame_marks, mark_values, text_marks
 from basketlab.data.readers.tables import Frame, Table, plural
 
-_WORDS = dict.fromkeys("true t yes y x ✓ ✔ wahr vrai ja oui".split(), 1.0) | dict.fromkeys(
-    ["", *"false f no n - ? falsch faux nein non".split()], 0.0
-)
 _UNNAMED = re.compile(r"(unnamed\d+)?")
-# The rows (from the first row of data), columns and values of the cells that are not 0.
-Marks = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 def read_onehot(
@@ -86,9 +79,9 @@ def read_onehot(
     if isinstance(table, Frame):
         keep = np.ones(len(table.frame), bool)
         users = table.columns(keys[:1])[0] if keys else table.encode(table.frame.index)
-        rows, columns, values = _frame_marks(table, is_item)
+        rows, columns, values = frame_marks(table, is_item)
     else:
-        rows, columns, values, keep = _text_marks(table, start, is_item)
+        rows, columns, values, keep = text_marks(table, start, is_item)
         numbers = pa.array(np.cumsum(keep) - 1).cast(pa.string())
         users = table.columns(keys[:1], start)[0] if keys else Column.from_text(numbers)
     table.leave_out(keep, users.holds(""), "with no user", start)
@@ -100,13 +93,13 @@ def read_onehot(
     table.leave_out(
         keep, users.total(keep) | _sums((rows, columns, values), keep), "of totals", start
     )
-    for k in np.flatnonzero(is_item & [bool(_UNNAMED.fullmatch(name)) for name in folded]):
+    for k in np.flatnonzero(is_item & [bool(_UNNAMED.fullmatch(name)) for name in folded]).tolist():
         if (columns == k).any():
             raise table.error(f"column {k} has no name. Name it, or pass ignore=[{k}].", top)
         is_item[k] = False
     if user is None and not keys:
         _refuse_identifiers(table, names, (rows, columns, values), keep)
-    if negative := np.count_nonzero(keep[rows] & (values < 0)):
+    if negative := int(np.count_nonzero(keep[rows] & (values < 0))):
         table.notes.append(f"Read {plural(negative, 'negative cell')} as not held.")
 
     who = users.keep(keep)
@@ -136,13 +129,13 @@ def _header(table: Table) -> int:
         raise table.error("it holds no interactions. Check the file.")
     widest = max(len(cells) for _, cells in filled)
     for (top, names), (_, below) in zip(filled, [*filled[1:], (0, [])], strict=True):
-        is_title = len(below) > len(names) and np.isnan(_values(pa.array(below))).all()
+        is_title = len(below) > len(names) and np.isnan(mark_values(pa.array(below))).all()
         if 2 * (len(names) + (not table.head[top][0] and widest == 2)) > widest and not is_title:
             break
     marks = [name.lower() for name in table.head[top][1:]]
     if len(set(names)) < len(names) and set(marks) <= {"0", "1", "true", "false"}:
         raise table.error("the table has no header. Add a first row that names the items.", top)
-    table.skip_above(top, "the table")
+    table.begin_at(top)
     return top
 
 
@@ -158,99 +151,16 @@ def _identifiers(table: Table, start: int, folded: list[str], ignored: set[int])
         (column,) = table.columns([k], start)
         column = column.keep(~column.holds(""))
         distinct = len(column.labels) == len(column.codes) > 0
-        values = _values(column.labels[:100])
+        values = mark_values(column.labels[:100])
         if k in named:  # "basket" may be a product
             is_key = (distinct and folded[k] != "basket") or not np.isin(values, (0, 1)).all()
         else:
-            is_key = _UNNAMED.fullmatch(folded[k]) or (
-                2 * np.isnan(values).sum() > len(values)
-                and 2 * len(column.labels) > len(column.codes)
-            )
+            is_text = 2 * np.isnan(values).sum() > len(values)
+            is_varied = 2 * len(column.labels) > len(column.codes)
+            is_key = bool(_UNNAMED.fullmatch(folded[k]) or (is_text and is_varied))
         if is_key and len(values):
             found.append(k)
     return found
-
-
-def _values(labels: pa.Array) -> np.ndarray:
-    """What each label says: a number, 1 or 0 for a word, and NaN if it cannot be read."""
-    values = np.array([_WORDS.get(label.lower(), np.nan) for label in labels.to_pylist()])
-    if (others := np.isnan(values)).any():
-        point, comma = readings(labels.filter(others))
-        values[others] = np.where(np.isnan(point), comma, point)
-    return values
-
-
-def _unreadable(table: Table, label: object, name: str, row: int) -> Exception:
-    return table.error(
-        f"{str(label)[:40]!r} in column {name!r} is neither a number nor a yes or no. Correct it, "
-        f"or pass user={name!r} or ignore=[{name!r}] if that column is no item.",
-        row,
-    )
-
-
-def _text_marks(table: Table, start: int, is_item: np.ndarray) -> tuple[Any, Any, Any, np.ndarray]:
-    """The marks of a file, and a mask of its rows of data."""
-    text, edges = table.grid
-    names, text, edges = table.head[start - 1], text[edges[start] :], edges[start:] - edges[start]
-    # Most cells are one spelling of 0. Setting those aside first saves most of the work.
-    zeros = [c for c in text[:200].to_pylist() if c.strip().lower() in ("0", "0.0", "false")]
-    at = (
-        pc.indices_nonzero(pc.not_equal(text, zeros[0] if zeros else "0")).to_numpy().view(np.int64)
-    )
-    cells = Column.from_text(text.take(at))
-    per_row = np.diff(np.searchsorted(at, edges))
-    rows = np.repeat(np.arange(len(per_row)), per_row)
-    columns, keep, empty = at - edges[rows], np.ones(len(per_row), bool), cells.holds("")
-
-    blank = np.bincount(rows[empty], minlength=len(keep)) == np.diff(edges)
-    table.leave_out(keep, blank, "with no cells", start)
-    is_name = pc.index_in(cells.labels, pa.array(names, cells.labels.type)).fill_null(-1).to_numpy()
-    same = np.bincount(rows[(is_name[cells.codes] == columns) & ~empty], minlength=len(keep))
-    table.leave_out(keep, same == len(names) - names.count(""), "repeating the header", start)
-
-    wanted = keep[rows] & ~empty & is_item[np.minimum(columns, len(names) - 1)]
-    cells, rows, columns = cells.keep(wanted), rows[wanted], columns[wanted]
-    values = _values(cells.labels)[cells.codes]
-    for k in np.flatnonzero(np.isnan(values))[:1]:
-        raise _unreadable(table, cells[k], names[columns[k]], start + rows[k])
-    return rows[values != 0], columns[values != 0], values[values != 0], keep
-
-
-def _frame_marks(table: Frame, is_item: np.ndarray) -> Marks:
-    none = (np.empty(0, int),) * 3
-    rows, columns, values = map(
-        np.concatenate, zip(none, *_frame_parts(table, is_item), strict=True)
-    )
-    marked = (values != 0) & ~np.isnan(values)
-    return rows[marked], columns[marked], values[marked]
-
-
-def _frame_parts(table: Frame, is_item: np.ndarray) -> Iterator[Marks]:
-    by_type = defaultdict(list)
-    for k, dtype in enumerate(table.frame.dtypes):
-        if is_item[k]:
-            by_type[dtype].append(k)
-    for dtype, positions in by_type.items():
-        block = table.frame if len(positions) == len(is_item) else table.frame.iloc[:, positions]
-        if isinstance(dtype, np.dtype) and dtype.kind in "biuf":
-            cells = block.to_numpy()
-            marked = cells != 0 if dtype.kind != "f" else abs(cells) > 0
-            order: Any = "F" if marked.flags.f_contiguous else "C"
-            at = np.unravel_index(np.flatnonzero(marked.ravel(order)), marked.shape, order)
-            yield at[0], np.array(positions)[at[1]], cells[at]
-            continue
-        is_sparse = isinstance(dtype, pd.SparseDtype) and dtype.kind in "biuf"
-        for k, (_, series) in zip(positions, block.items(), strict=True):
-            if is_sparse and (pd.isna(dtype.fill_value) or not dtype.fill_value):
-                rows, values = series.array.sp_index.indices, series.array.sp_values
-            else:
-                column = table.encode(series)
-                values = _values(column.labels)[column.codes]
-                for row in np.flatnonzero(np.isnan(values))[:1]:
-                    raise _unreadable(table, column[row], table.head[0][k], row + 1)
-                rows = np.flatnonzero(values)
-                values = values[rows]
-            yield rows, np.full(len(rows), k), values
 
 
 def _sums(marks: Marks, keep: np.ndarray) -> np.ndarray:

@@ -1,7 +1,8 @@
 """What the readers see of any source: rows of cells, and a record of what was left out."""
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
@@ -28,6 +29,7 @@ class Table:
     def __init__(self, name: str, rows: Sequence[Sequence[str]] = ()) -> None:
         self.name = name
         self.notes: list[str] = []
+        self.top = 0  # the table's first row, below any title
         self._rows = rows
 
     def rows(self) -> Iterable[Sequence[str]]:
@@ -98,15 +100,16 @@ class Table:
     def leave_out(self, keep: np.ndarray, rows: np.ndarray, why: str, start: int = 0) -> None:
         """Clear ``rows`` in the mask ``keep``, which begins at row ``start``, and count them."""
         rows = rows & keep
-        if count := np.count_nonzero(rows):
+        if count := int(np.count_nonzero(rows)):
             where = ("" if count == 1 else "first at ") + self.place(start + int(rows.argmax()))
             self.notes.append(f"Left out {plural(count, 'row')} {why} ({where}).")
             keep &= ~rows
 
-    def skip_above(self, row: int, what: str) -> None:
-        """Count the titles and other text above ``row``."""
+    def begin_at(self, row: int) -> None:
+        """Leave out the titles and other text above ``row``."""
+        self.top = row
         filled = np.array([any(cells) for cells in self.head[:row]], bool)
-        self.leave_out(filled, filled, f"above {what}")
+        self.leave_out(filled, filled, "above the table")
 
     def finish(
         self, rows: Any, columns: Any, users: pa.Array, items: pa.Array, ratings: Any = None
@@ -114,9 +117,9 @@ class Table:
         """Build the result, and report what was left out."""
         if not len(rows):
             raise self.error(" ".join(["it holds no interactions. Check the file.", *self.notes]))
-        labels = (pd.Index(pd.array(side, dtype="str")) for side in (users, items))
+        who, what = (pd.Index(pd.array(side, dtype="str")) for side in (users, items))
         try:
-            data = Interactions.from_codes(rows, columns, *labels, ratings)
+            data = Interactions.from_codes(rows, columns, who, what, ratings)
         except InputError as error:
             raise self.error(str(error)) from None
         if repeats := len(rows) - data.matrix.nnz:
@@ -142,7 +145,7 @@ class Frame(Table):
         self.head[0].extend(map(str, levels.columns))
 
     def columns(self, positions: Sequence[int], start: int = 1) -> list[Column]:
-        return [self.encode(self.frame.iloc[:, k]) for k in positions]
+        return encode_all(self.encode, [self.frame.iloc[:, k] for k in positions])
 
     def encode(self, values: pd.Series | pd.Index) -> Column:
         """One of the frame's columns, or its index, as text."""
@@ -160,6 +163,14 @@ class Frame(Table):
 
     def place(self, row: int) -> str:
         return f"position {row - 1}" if row else "column names"
+
+
+def encode_all(encode: Callable[[Any], Column], columns: list[Any]) -> list[Column]:
+    """Encode columns, side by side if they are long enough to repay the threads."""
+    if len(columns[0]) < 200_000:
+        return list(map(encode, columns))
+    with ThreadPoolExecutor() as pool:
+        return list(pool.map(encode, columns))
 
 
 def is_position(column: Any) -> bool:
