@@ -16,7 +16,7 @@ from basketlab.implicative.rules import Rules
 #: The default limit on rules. Their table takes about 1 GB.
 MOST_RULES = 10_000_000
 # Room for the rules before their number is known. If there are more, the search runs again.
-_FIRST_ROOM = 250_000
+_FIRST_ROOM = 1_000_000
 # A premise this long has more subsets than any search may visit, so none is lost by stopping.
 _LONGEST_PREMISE = 32
 # A support that we choose asks for this many users at least, or else for this share of them.
@@ -115,29 +115,33 @@ def find_rules(
     ]
     width = min(max_length - 1, np.diff(baskets.indptr).max(initial=2) - 1, _LONGEST_PREMISE)
     limits = highest, float(min_confidence), budget, max(budget, MOST_RULES)
-
-    def run(least: int, n_premises: int, n_rules: int) -> tuple[int, np.ndarray, np.ndarray]:
-        out = np.empty((n_premises, 2 + width), np.int32), np.empty((n_rules, 2), np.int32)
-        reached, premises_met, rules_met = search(*lists, least, *limits, *out)
-        if reached > highest:
-            raise too_many
-        if reached > least or rules_met > n_rules:
-            return run(reached, min(premises_met, budget), min(rules_met, budget))
-        return least, out[0][:premises_met], out[1][:rules_met]
-
     too_many = InputError(
         f"Rules of up to {max_length} items are too many for {budget_name}={budget:,}. "
         f"Lower max_length, raise min_support or min_confidence, or raise {budget_name}."
     )
-    reached, premises, rules = run(least, _FIRST_ROOM, _FIRST_ROOM)
-    if reached > least and not len(rules):  # even the best-supported rules exceed the budget
-        raise too_many
 
+    start, room = least, (_FIRST_ROOM, _FIRST_ROOM)
+    while True:
+        premises, rules = np.empty((room[0], 2 + width), np.int32), np.empty((room[1], 2), np.int32)
+        least, n_premises, n_rules = search(*lists, least, *limits, premises, rules)
+        if least > highest:
+            raise too_many
+        if n_rules <= len(rules):
+            break
+        room = min(n_premises, budget), min(n_rules, budget)
+
+    premises, rules = premises[:n_premises], rules[:n_rules]
     column = np.append(frequent, -1).astype(np.int32)
     cells = rules[:, 1].copy(), column[rules[:, 0]], np.append(np.int32(0), premises[:, 1])
-    examples = sparse.csr_array(cells, shape=(len(premises), n_items))
+    examples = sparse.csr_array(cells, shape=(n_premises, n_items))
+    if least > start:  # drop what was found before the threshold rose
+        examples = keep_cells(examples, examples.data >= least)
+        if not examples.nnz:
+            raise too_many
+        used = np.diff(examples.indptr) > 0
+        premises, examples = premises[used], examples[used]
     holders = premises[:, 0].astype(np.int64)
-    return Rules(column[premises[:, 2:]], holders, examples, item_counts, n_users), reached
+    return Rules(column[premises[:, 2:]], holders, examples, item_counts, n_users), least
 
 
 def _check_share(name: str, value: object) -> float:

@@ -46,6 +46,9 @@ class RuleModel(Recommender):
     max_length: int
     rule_budget: int
     values_: dict[str, np.ndarray]
+    # The fields of Rules and of Counts, as the plain tuples that a saved model can hold.
+    mined_: tuple[Any, ...]
+    counts_: tuple[Any, ...]
 
     @cached_property
     def rules_(self) -> pd.DataFrame:

@@ -7,7 +7,8 @@ bit sets and count the ones. Where those would be nearly all zeros, reading the 
 hold the premise is quicker.
 
 ``baskets`` and ``holders`` are the (indptr, indices) of the data by row and by column. A *partner*
-of a premise is an item that enough of its holders also hold.
+of a premise is an item that enough of its holders also hold. Indices in the innermost loops are
+cast to unsigned, which spares Numba its test for negative ones.
 """
 
 import math
@@ -29,31 +30,37 @@ def least_count(share: float, total: int) -> int:
 
 
 @kernel
+def _copy_baskets(baskets: Lists, users: np.ndarray, out: Lists) -> None:
+    """Put the baskets of ``users`` side by side, where they are quick to read again and again."""
+    end = 0
+    for j in range(len(users)):
+        for cell in range(np.uint32(baskets[0][users[j]]), np.uint32(baskets[0][users[j] + 1])):
+            out[1][np.uint32(end)] = baskets[1][cell]
+            end += 1
+        out[0][j + 1] = end
+
+
+@kernel
 def _partners_in_baskets(
-    baskets: Lists,
-    users: np.ndarray,
-    held: np.ndarray,
-    least: int,
-    tally: np.ndarray,
-    out: np.ndarray,
+    baskets: Lists, held: np.ndarray, least: int, tally: np.ndarray, out: np.ndarray
 ) -> int:
-    """Write (item, count) rows for the ``users`` that the bit set ``held`` marks; say how many."""
+    """Write (item, count) rows for the baskets that the bit set ``held`` marks; say how many."""
     starts, items = baskets
     met = 0
     for position in range(len(held)):
         word = held[position]
         while word:
-            user = users[64 * position + lowest_bit(word)]
+            user = 64 * position + lowest_bit(word)
             word &= word - np.uint64(1)
-            for cell in range(starts[user], starts[user + 1]):
-                item = items[cell]
-                out[met, 0] = item
+            for cell in range(np.uint32(starts[user]), np.uint32(starts[user + 1])):
+                item = np.uint32(items[cell])
+                out[np.uint32(met), 0] = item
                 met += tally[item] == 0
                 tally[item] += 1
     size = 0
     for j in range(met):
-        item = out[j, 0]
-        out[size, 0], out[size, 1] = item, tally[item]
+        item = np.uint32(out[j, 0])
+        out[np.uint32(size), 0], out[np.uint32(size), 1] = item, tally[item]
         size += tally[item] >= least
         tally[item] = 0
     return size
@@ -73,43 +80,47 @@ def _partners_in_bits(
     for j in range(len(candidates)):
         if candidates[j, 1] >= least:
             item = candidates[j, 0]
-            slot, count = slots[item], 0
+            slot, count = np.uint32(slots[np.uint32(item)]), 0
             for position in range(len(held)):
                 count += popcount(held[position] & bits[slot, position])
-            out[size, 0], out[size, 1] = item, count
+            out[np.uint32(size), 0], out[np.uint32(size), 1] = item, count
             size += count >= least
     return size
 
 
 @kernel
 def _bit_sets(
-    baskets: Lists, users: np.ndarray, partners: np.ndarray, root: int, slots: np.ndarray
+    baskets: Lists, n_holders: int, partners: np.ndarray, root: int, slots: np.ndarray
 ) -> tuple[np.ndarray, bool]:
-    """Mark which of the root's holders hold each partner, whose row ``slots`` then gives.
+    """Cut the root's baskets down to its partners, and mark in row ``slots[item]`` who holds each.
 
-    If reading baskets will be the quicker way to count, say so, and mark only the partners by
-    which a premise can grow.
+    Also say whether reading baskets will be the quicker way to count. If so, only the partners
+    by which a premise can grow get a row of their own, and the others share row 1.
     """
     starts, items = baskets
-    words = (len(users) + 63) // 64
+    words = (n_holders + 63) // 64
     cells = growers = grown_holders = 0
-    for user in users:
-        cells += starts[user + 1] - starts[user]
     for j in range(len(partners)):
+        cells += partners[j, 1]
         if partners[j, 0] < root:
             growers += 1
             grown_holders += partners[j, 1]
-    reading = _WORDS_PER_ITEM * (cells / len(users)) * grown_holders
+    reading = _WORDS_PER_ITEM * (cells / n_holders) * grown_holders
     read_baskets = reading <= growers * len(partners) * words
-    size = 1  # row 0 takes the items that have no slot, which saves a test below
+    size = 2  # row 0 takes the items that are no partners
     for j in range(len(partners)):
-        if partners[j, 0] < root or not read_baskets:
-            slots[partners[j, 0]] = size
-            size += 1
+        own_row = partners[j, 0] < root or not read_baskets
+        slots[partners[j, 0]] = size if own_row else 1
+        size += own_row
     bits = np.zeros((size, words), np.uint64)
-    for j in range(len(users)):
-        for cell in range(starts[users[j]], starts[users[j] + 1]):
-            bits[slots[items[cell]], j >> 6] |= np.uint64(1) << np.uint64(j & 63)
+    first = end = 0
+    for user in range(n_holders):
+        for cell in range(np.uint32(first), np.uint32(starts[user + 1])):
+            slot = np.uint32(slots[np.uint32(items[cell])])
+            bits[slot, user >> 6] |= np.uint64(1) << np.uint64(user & 63)
+            items[np.uint32(end)] = items[cell]
+            end += int(slot > 0)
+        first, starts[user + 1] = starts[user + 1], end
     return bits, read_baskets
 
 
@@ -143,12 +154,14 @@ def search(
     path, sizes = np.zeros(width, np.int64), np.zeros(width, np.int64)
     tried = np.zeros(width, np.int64)
     partners = np.empty((width, n_items + 1, 2), np.int32)
+    local = np.zeros(len(baskets[0]), np.int32), np.empty(len(baskets[1]), np.int32)
     n_premises = n_rules = kept = visited = 0
 
     for root in range(n_items):
         users = all_users[starts[root] : starts[root + 1]]
         if len(users) < least:
             break
+        _copy_baskets(baskets, users, local)
         held = np.zeros((width, (len(users) + 63) // 64), np.uint64)
         for j in range(len(users)):
             held[0, j >> 6] |= np.uint64(1) << np.uint64(j & 63)
@@ -161,13 +174,13 @@ def search(
             grows = depth + 1 < width and item > 0
             enough, found = least if grows else confident, partners[depth]
             if read_baskets:
-                size = _partners_in_baskets(baskets, users, held[depth], enough, tally, found)
+                size = _partners_in_baskets(local, held[depth], enough, tally, found)
             else:
                 shorter = partners[depth - 1, : sizes[depth - 1]]
                 size = _partners_in_bits(bits, slots, shorter, held[depth], enough, found)
             sizes[depth] = size if grows else 0
             if depth == 0 and grows:
-                bits, read_baskets = _bit_sets(baskets, users, found[:size], root, slots)
+                bits, read_baskets = _bit_sets(local, n_a, found[:size], root, slots)
 
             before = n_rules
             for j in range(size):
