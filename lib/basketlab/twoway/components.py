@@ -4,6 +4,8 @@ from numbers import Integral
 
 import numpy as np
 
+from basketlab.twoway.bits import distinct_rows
+
 # A component with less than this share of the variance is rounding error.
 _NEGLIGIBLE = 1e-10
 
@@ -30,4 +32,7 @@ def principal_components(
     axes = np.ascontiguousarray(vectors[:, :k])
     if not tall:
         axes = centred.T @ (axes / np.sqrt(variances[:k]))
-    return centred @ axes, (new - mean) @ axes
+    # Equal rows are projected once, so that rounding cannot part them.
+    patterns, place = distinct_rows(np.vstack([known, new]))
+    scores = ((patterns - mean) @ axes)[place]
+    return scores[: len(known)], scores[len(known) :]

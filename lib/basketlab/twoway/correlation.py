@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from basketlab.compiled import kernel, popcount
-from basketlab.parallel import in_chunks, one_blas_thread
+from basketlab.compiled import kernel, lowest_bit, popcount
+from basketlab.parallel import in_chunks
 from basketlab.twoway.bits import pack
 from basketlab.twoway.blocks import Blocks, Side
 
-# Active users are taken a fixed number at a time, so that memory does not grow with A x B, and
-# the matrix products round the same way for any number of threads.
+#: Scores are rounded, or rounding error would let a cutoff fall between two that are equal.
+DECIMALS = 13
+# Active users are taken a batch at a time, so that memory does not grow with A x B.
 _BATCH = 128
 _PAIRS_WORTH_A_THREAD = 250_000
 
@@ -29,59 +30,65 @@ def pearson(blocks: Blocks) -> Side:
     >>> side.prediction.round(3), side.weight.round(3)
     (array([[0.5]]), array([[2.]]))
     """
-    existing, active = np.ascontiguousarray(pack(blocks.ac).T), pack(blocks.bc)
-    targets = blocks.ad.astype(float)
-    prediction, weight = np.empty((len(active), targets.shape[1])), np.empty(len(active))
+    existing, targets, active = pack(blocks.ac), pack(blocks.ad), pack(blocks.bc)
+    prediction, weight = np.empty((len(active), blocks.ad.shape[1])), np.empty(len(active))
 
     def work(start: int, stop: int) -> None:
-        rows = slice(start * _BATCH, stop * _BATCH)
-        _vote(existing, active[rows], blocks.ac.shape[1], targets, prediction[rows], weight[rows])
+        for first in range(start, stop, _BATCH):
+            rows = slice(first, min(first + _BATCH, stop))
+            _vote(
+                existing, targets, active[rows], blocks.ac.shape[1], prediction[rows], weight[rows]
+            )
 
-    with one_blas_thread():
-        batches = -(-len(active) // _BATCH)
-        in_chunks(work, batches, least=1 + _PAIRS_WORTH_A_THREAD // (_BATCH * len(targets)))
-    return Side(prediction, weight[:, None])
+    in_chunks(work, len(active), least=max(_BATCH // 4, _PAIRS_WORTH_A_THREAD // len(existing)))
+    return Side(prediction.round(DECIMALS, out=prediction), weight[:, None])
 
 
 @kernel
 def _vote(
     existing: np.ndarray,
+    targets: np.ndarray,
     active: np.ndarray,
     m: int,
-    targets: np.ndarray,
     prediction: np.ndarray,
     weight: np.ndarray,
 ) -> None:
-    """For zeros and ones, a correlation needs only each row's count and the count they share."""
-    n_words, n = existing.shape
-    held, scale, shared = np.zeros(n), np.empty(n), np.empty(n, np.int32)
-    for i in range(n):
+    """Let each existing user vote for their active items, with their correlation as the vote.
+
+    For zeros and ones, a correlation needs only each row's count and the count that they share.
+    """
+    size, n_words = active.shape
+    words, own, scale = np.empty((n_words, size), np.uint64), np.zeros(size), np.empty(size)
+    for u in range(size):
         for word in range(n_words):
-            held[i] += popcount(existing[word, i])
-        scale[i] = _inverse_spread(held[i], m)
-    correlations = np.empty((min(_BATCH, len(active)), n))
-    ones = np.ones(n)
-    for start in range(0, len(active), _BATCH):
-        size = min(_BATCH, len(active) - start)
+            words[word, u] = active[u, word]
+            own[u] += popcount(active[u, word])
+        scale[u], weight[u] = _inverse_spread(own[u], m), 0
+    shared, votes = np.zeros(size, np.int32), np.empty(size)
+    sums = np.zeros((prediction.shape[1], size))
+    for v in range(len(existing)):
+        held = 0.0
+        for word in range(n_words):
+            bits = existing[v, word]
+            if bits:
+                held += popcount(bits)
+                for u in range(size):
+                    shared[u] += popcount(bits & words[word, u])
+        other_scale = _inverse_spread(held, m)
         for u in range(size):
-            own = 0.0
-            shared[:] = 0
-            for word in range(n_words):
-                bits = active[start + u, word]
-                if bits:
-                    own += popcount(bits)
-                    for i in range(n):
-                        shared[i] += popcount(bits & existing[word, i])
-            own_scale = _inverse_spread(own, m)
-            for i in range(n):
-                correlations[u, i] = (float(m) * shared[i] - own * held[i]) * scale[i] * own_scale
-        batch, sums = correlations[:size], prediction[start : start + size]
-        np.dot(batch, targets, sums)
-        np.dot(np.abs(batch, batch), ones, weight[start : start + size])
-        for u in range(size):
-            total = weight[start + u] if weight[start + u] > 0 else 1.0
-            for j in range(sums.shape[1]):
-                sums[u, j] /= total
+            votes[u] = (float(m) * shared[u] - own[u] * held) * scale[u] * other_scale
+            weight[u] += abs(votes[u])
+            shared[u] = 0
+        for word in range(targets.shape[1]):
+            bits = targets[v, word]
+            while bits:
+                item = np.uint64(64 * word + lowest_bit(bits))
+                bits &= bits - np.uint64(1)
+                for u in range(size):
+                    sums[item, u] += votes[u]
+    for u in range(size):
+        for j in range(len(sums)):
+            prediction[u, j] = sums[j, u] / weight[u] if weight[u] else 0.0
 
 
 @kernel

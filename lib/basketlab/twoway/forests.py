@@ -61,9 +61,9 @@ def forest(blocks: Blocks, n_trees: int = 500, seed: int = 0) -> ForestSide:
     for first in range(0, n_trees, batch):
         samples = Samples.draw(table, n, min(batch, n_trees - first), rng)
         _add_trees(table, samples, targets, times_out, sums, errors[:, first : first + batch])
-    share = targets.mean(axis=1, keepdims=True)
+    variance = targets.var(axis=1, keepdims=True)
     with np.errstate(invalid="ignore"):
-        rsq = 1 - errors / (share * (1 - share))
+        rsq = 1 - errors / np.where(variance > 0, variance, np.nan)
         # With very few rows, the first trees may have left none out.
         weight = np.nansum(rsq, axis=1) / np.count_nonzero(~np.isnan(rsq), axis=1)
         out_of_bag = sums[:, :n] / times_out

@@ -3,6 +3,7 @@
 import numpy as np
 
 from basketlab.compiled import kernel
+from basketlab.twoway.symmetric import solve, upper_gram
 
 # The limits of R's glm: its steps, its tolerance, and the log-odds past which it clips.
 _GLM_STEPS, _TOLERANCE, _CLIP = 25, 1e-8, 30.0
@@ -22,9 +23,9 @@ def fit_logistic(
     """
     n, k = design.shape
     coefficients, diverged = np.zeros((len(targets), k)), np.zeros(len(targets), np.bool_)
-    scaled, hessian = np.empty((n, k)), np.empty((k, k))
+    columns, scaled, hessian = design.T.copy(), np.empty((k, n)), np.empty((k, k))
     odds, before, mean, response = np.empty(n), np.empty(n), np.empty(n), np.empty(n)
-    proposal = np.empty(k)
+    roots, proposal = np.empty(n), np.empty(k)
     for target in range(len(targets)):
         y, beta = targets[target], coefficients[target]
         ones = 0
@@ -39,14 +40,16 @@ def fit_logistic(
             for i in range(n):
                 weight = mean[i] * (1 - mean[i])
                 response[i] = weight * odds[i] + (y[i] - mean[i])
-                before[i] = odds[i]
-                for j in range(k):
-                    scaled[i, j] = weight * design[i, j]
-            np.dot(design.T, scaled, hessian)
-            np.dot(response, design, proposal)
+                before[i], roots[i] = odds[i], np.sqrt(weight)
+            for j in range(k):
+                for i in range(n):
+                    scaled[j, i] = roots[i] * columns[j, i]
+            upper_gram(scaled, hessian)
+            np.dot(columns, response, proposal)
             for j in range(1, k):
                 hessian[j, j] += ridge
-            _solve(hessian, proposal)
+            solve(hessian, proposal)
+            # Only a penalised fit halves a step that makes things worse: R's glm goes on.
             last = loss
             for _ in range(_HALVINGS):
                 np.dot(design, proposal, odds)
@@ -71,10 +74,12 @@ def fit_logistic(
 @kernel
 def probabilities(design: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
     """Each fit's probability for each row of ``design``, of shape (fits, rows)."""
-    result = np.empty((len(coefficients), len(design)))
+    result, columns = np.zeros((len(coefficients), len(design))), design.T.copy()
     for fit in range(len(coefficients)):
         row = result[fit]
-        np.dot(design, coefficients[fit], row)
+        for j in range(len(columns)):  # BLAS would round equal rows differently, and break ties
+            for i in range(len(row)):
+                row[i] += coefficients[fit, j] * columns[j, i]
         for i in range(len(row)):
             row[i] = _probability(row[i])
     return result
@@ -97,27 +102,3 @@ def _deviance(y: np.ndarray, odds: np.ndarray, mean: np.ndarray) -> float:
         if product < 1e-250:  # a logarithm is slow, so take one only before an underflow
             total, product = total + np.log(product), 1.0
     return -2 * (total + np.log(product))
-
-
-@kernel
-def _solve(matrix: np.ndarray, vector: np.ndarray) -> None:
-    """Overwrite ``vector`` with the solution of a symmetric system, by Cholesky's method.
-
-    An unknown that the earlier ones determine is set to 0, so a singular system is no error.
-    """
-    k = len(vector)
-    for j in range(k):
-        row, start = matrix[j, j:], matrix[j, j]
-        for i in range(j):
-            above, factor = matrix[i, j:], matrix[i, j]
-            for column in range(len(row)):
-                row[column] -= factor * above[column]
-            vector[j] -= factor * vector[i]
-        scale = 1 / np.sqrt(row[0]) if row[0] > _EPSILON * start else 0.0
-        for column in range(len(row)):
-            row[column] *= scale
-        vector[j] *= scale
-    for j in range(k - 1, -1, -1):
-        for column in range(j + 1, k):
-            vector[j] -= matrix[j, column] * vector[column]
-        vector[j] = vector[j] / matrix[j, j] if matrix[j, j] else 0.0

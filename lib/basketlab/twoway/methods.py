@@ -9,7 +9,7 @@ import numpy as np
 from basketlab.errors import InputError, check_choice, check_count
 from basketlab.twoway import blends
 from basketlab.twoway.blocks import Blocks, Side
-from basketlab.twoway.correlation import pearson
+from basketlab.twoway.correlation import DECIMALS, pearson
 from basketlab.twoway.forests import ForestSide, forest
 from basketlab.twoway.logistic import LogisticSide, check_settings, pca_logistic
 
@@ -92,6 +92,10 @@ def _blend(rule: Callable[..., np.ndarray], first: Side, second: Side) -> np.nda
     return rule(first.prediction, second.prediction, first.weight, second.weight)
 
 
+def _pearson_score(fits: TwoWay) -> np.ndarray:
+    return _blend(blends.weighted_mean, fits.pearson_user, fits.pearson_item).round(DECIMALS)
+
+
 def _rf_pearson_score(fits: TwoWay) -> np.ndarray:
     # Item modelling and user-based Pearson both learn from the existing users, so they pair up.
     weights = fits.pearson_user.weight, fits.pearson_item.weight
@@ -102,7 +106,7 @@ def _rf_pearson_score(fits: TwoWay) -> np.ndarray:
 _METHODS: dict[str, Callable[[TwoWay], np.ndarray]] = {
     "pearson_user": lambda f: f.pearson_user.prediction.copy(),
     "pearson_item": lambda f: f.pearson_item.prediction.copy(),
-    "pearson_score": lambda f: _blend(blends.weighted_mean, f.pearson_user, f.pearson_item),
+    "pearson_score": _pearson_score,
     "pcalr_item": lambda f: f.pcalr_item.prediction.copy(),
     "pcalr_user": lambda f: f.pcalr_user.prediction.copy(),
     "pcalr_twoway1": lambda f: _blend(blends.twoway1, f.pcalr_item, f.pcalr_user),
