@@ -1,14 +1,13 @@
 """Our protocol for the thesis's experiments: one cross-validation a data set, and the timings."""
 
-import time
 import timeit
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
 
-from basketlab.data import datasets
+from basketlab.data.datasets import courses, movielens, msweb
 from basketlab.data.interactions import Interactions
 from basketlab.errors import check_choice
 from basketlab.evaluation import evaluate, paired
@@ -32,12 +31,18 @@ USERS = {
 }
 #: The lengths of list that trace the curves, and the two at which claims are judged.
 LENGTHS, SHORT, USUAL = (1, 3, 5, 10, 20), 3, 10
-ERRORS = {"mae": "MAE", "rmse": "RMSE", "mae_evidence": "MAE with evidence"}
+ERRORS = {
+    "mae": "MAE",
+    "rmse": "RMSE",
+    "no_evidence": "Share with no evidence",
+    "mae_evidence": "MAE with evidence",
+    "rmse_evidence": "RMSE with evidence",
+}
 
 _SOURCES = {
-    "MSWeb": (datasets.msweb, 10),
-    "Courses": (datasets.courses, 10),
-    "MovieLens": (datasets.movielens, 50),
+    "MSWeb": (msweb, 10),
+    "Courses": (courses, 10),
+    "MovieLens": (movielens, 50),
 }
 _LEAST_USERS = 50
 
@@ -49,8 +54,7 @@ class Results(NamedTuple):
     ----------
     users : DataFrame
         A row a user, and a column for each (metric, given, model). The metrics are F1 and nDCG
-        at the short and the usual length, as in "F1@10", and on ratings ``ERRORS`` and
-        "no evidence".
+        at the short and the usual length, as in "F1@10", and on ratings those of ``ERRORS``.
     curves : DataFrame
         Mean precision, recall, fpr and coverage for each (given, model, n).
     """
@@ -99,7 +103,7 @@ def results(dataset: str, seed: int = SEED) -> Results:
         raters = {name: model for name, model in models.items() if model.predicts_ratings}
         retuned = run(raters, n=USUAL, grids={name: grids[name] for name in raters}, tune_by="mae")
         untuned = table[(table["n"] == USUAL) & table["model"].isin(fixed) & table["mae"].notna()]
-        parts.append(_wide(pd.concat([untuned, retuned]), ERRORS | {"no_evidence": "no evidence"}))
+        parts.append(_wide(pd.concat([untuned, retuned]), ERRORS))
     return Results(pd.concat(parts, axis=1).sort_index(axis=1), curves.mean())
 
 
@@ -108,9 +112,18 @@ def _wide(table: pd.DataFrame, metrics: dict[str, str]) -> pd.DataFrame:
     return wide.rename(columns=metrics, level=0).rename_axis(columns=["metric", "given", "model"])
 
 
-def means(dataset: str, metric: str, models: Iterable[str], seed: int = SEED) -> pd.DataFrame:
-    """A metric's mean over users: a row for each value of ``given``, a column a model."""
-    return results(dataset, seed).users[metric].mean().unstack("model")[list(models)]
+def means(
+    metric: str, models: Sequence[str], datasets: Sequence[str] = DATASETS, seed: int = SEED
+) -> pd.DataFrame:
+    """A metric's mean over users: a row for each (dataset, given), and a column a model."""
+    tables = {name: results(name, seed).users[metric].mean().unstack("model") for name in datasets}
+    return pd.concat(tables, names=["dataset"])[list(models)]
+
+
+def errors(models: Sequence[str], seed: int = SEED) -> pd.DataFrame:
+    """MovieLens's mean ``ERRORS``: a row for each (metric, given), and a column a model."""
+    users = results("MovieLens", seed).users[list(ERRORS.values())]
+    return users.mean().unstack("model").loc[list(ERRORS.values()), list(models)]
 
 
 def leads(contests: Sequence[Contest], seed: int = SEED) -> pd.DataFrame:
@@ -138,15 +151,16 @@ def leads(contests: Sequence[Contest], seed: int = SEED) -> pd.DataFrame:
 
 @experiment
 def timings() -> pd.Series:
-    """CPU seconds on MSWeb, each the least of three runs after one that warms up."""
+    """Seconds on MSWeb, by job and by route or model. Each is the least of several runs."""
     data = load("MSWeb")
+    one_user = data.select([0])
 
     def scored_rules(route: str) -> None:
         rules = mine_rules(data, MIN_SUPPORT, route=route)
         entropic_intensity(*(rules[count] for count in ("n", "n_a", "n_b", "n_counter")))
 
     def first_list(name: str) -> None:
-        models[name].fit(data).recommend(data.select([0]))
+        models[name].fit(data).recommend(one_user)
 
     def all_lists(name: str) -> None:
         models[name].recommend(data)
@@ -159,8 +173,9 @@ def timings() -> pd.Series:
     for name in models:
         jobs["first list", name] = partial(first_list, name)
         jobs["all lists", name] = partial(all_lists, name)
-    runs = {
-        key: timeit.repeat(job, timer=time.process_time, repeat=4, number=1)
+    # The short jobs run often, so that at least one run escapes a busy machine's interruptions.
+    seconds = {
+        key: min(timeit.repeat(job, repeat=2 if "indirect" in key else 15, number=1))
         for key, job in jobs.items()
     }
-    return pd.Series({key: min(seconds[1:]) for key, seconds in runs.items()}).sort_index()
+    return pd.Series(seconds).sort_index()

@@ -88,7 +88,7 @@ _IIR = [
     accuracy("iir/knn", "4.4.2", "On binary data, IIR does best with every item as a neighbour.",
              Contest(BINARY, _over("IIR", "IIR intensity 10", "IIR intensity 30"))),
     accuracy("iir/product", "4.6", "Intensity times confidence beats either of them alone.",
-             Contest(BINARY, _over("IIR", "confidence alone", "intensity alone"))),
+             Contest(BINARY, _over("IIR", "IIR confidence alone", "IIR intensity alone"))),
     *(accuracy(f"iir/{rival.lower()}", "4.4.2, 4.6",
                f"On binary data, IIR beats {_RIVALS[rival]} once the user is no longer new.",
                Contest(BINARY, _over("IIR", rival), "established"))

@@ -64,7 +64,7 @@ def fixed_models(has_ratings: bool) -> dict[str, Recommender]:
         for measure in ["entropic", "cohesion"] if has_ratings else ["intensity"]:
             models[f"IIR {measure} {knn}"] = IIR(measure, knn)
     if not has_ratings:
-        models |= {f"{name} alone": OneFactor(name) for name in ("confidence", "intensity")}
+        models |= {f"IIR {name} alone": OneFactor(name) for name in ("confidence", "intensity")}
     return models
 
 
@@ -72,8 +72,8 @@ def tuned_models(has_ratings: bool) -> dict[str, tuple[Recommender, Grid]]:
     """The models whose settings each fold chooses on its training users, with their grids."""
     similarity = ["cosine", "pearson"] if has_ratings else ["jaccard"]
     return {
-        "UIR": (UIR(), {"knn": [30, 100, 300]}),
-        "UserKNN": (UserKNN(), {"knn": [30, 100, 300], "similarity": similarity}),
+        "UIR": (UIR(), {"knn": [*NEIGHBOURS, 300]}),
+        "UserKNN": (UserKNN(), {"knn": [*NEIGHBOURS, 300], "similarity": similarity}),
         "ItemKNN": (ItemKNN(), {"knn": [10, 30, None], "similarity": similarity}),
         "SVD": (SVD(), {"factors": [1, 3, 10, 30]}),
         "ALS": (ALS(), [{"factors": [4, 32]}, {"factors": [16], "ridge": [60.0]}]),

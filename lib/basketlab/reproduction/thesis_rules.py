@@ -50,9 +50,14 @@ def all_level(leads: pd.DataFrame) -> Finding:
 
 
 def all_leading(leads: pd.DataFrame) -> Finding:
-    """``all_ahead``, which also says where the least favourable comparison is."""
-    finding = all_ahead(leads)
-    return Finding(finding.verdict, f"{finding.ours} {_where(leads.loc[leads['mean'].idxmin()])}")
+    """The verdict of ``all_ahead``, with the comparison that tells most against the claim."""
+    ahead, refuted = leads["low"] > 0, leads["high"] <= 0
+    ranked = leads.assign(ahead=ahead, open=~refuted).sort_values(["open", "ahead", "mean"])
+    figure = (
+        f"ahead in {ahead.sum()} of {len(leads)} comparisons, behind or exactly level in "
+        f"{refuted.sum()}; least favourable {interval_text(ranked.iloc[0])}"
+    )
+    return Finding(all_ahead(leads).verdict, f"{figure} {_where(ranked.iloc[0])}")
 
 
 def clearly_quicker(quick: float, slow: float) -> Finding:
@@ -90,7 +95,7 @@ def speed(key: str, place: str, statement: str, job: str, quick: str, slow: str)
         key,
         place,
         statement,
-        f"CPU time to compute the {job} from the MSWeb matrix: {quick} against {slow}.",
+        f"The best of several times for the {job}, from MSWeb's matrix: {quick} against {slow}.",
         f"Holds if the second takes at least {CLEARLY} times as long; fails if the first does; "
         "otherwise inconclusive.",
         lambda: clearly_quicker(*thesis.timings()[job][[quick, slow]]),
@@ -124,7 +129,7 @@ def _claim(
     """``key`` is the chapter's name, a slash, and a name within the chapter."""
     return Claim(
         "thesis-" + key.replace("/", "-"),
-        f"thesis, section{'s' * (',' in place)} {place}",
+        f"Thesis, section{'s' * (',' in place)} {place}",
         statement,
         "stated without a figure",
         experiment,
@@ -148,4 +153,4 @@ def _listed(values: Sequence[object]) -> str:
 
 
 def _where(row: pd.Series) -> str:
-    return "({metric}, {first} against {second}, {dataset}, given {given})".format_map(row)
+    return "({metric}: {first} against {second}; {dataset}, given {given})".format_map(row)

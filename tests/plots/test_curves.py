@@ -1,0 +1,38 @@
+"""The curves show the numbers that they are given."""
+
+import matplotlib.pyplot as plt
+import pandas as pd
+import pytest
+
+from basketlab.plots import colour, curves
+
+
+@pytest.fixture(autouse=True)
+def off_screen():
+    plt.switch_backend("agg")
+    yield
+    plt.close("all")
+
+
+def test_a_panel_for_each_data_set_and_a_line_for_each_model():
+    index = pd.MultiIndex.from_product([["second", "first"], [1, 7]])
+    values = pd.DataFrame({"SIR": [1, 2, 3, 4], "SIR cohesion": [5, 6, 7, 8]}, index)
+    ax = curves.against_given(values, "F1").axes[1]
+    assert ax.get_title() == "first"
+    assert [label.get_text() for label in ax.get_xticklabels()] == ["1", "7"]
+    assert [line.get_ydata().tolist() for line in ax.lines] == [[3, 4], [7, 8]]
+    assert ax.lines[0].get_color() == colour("SIR") != ax.lines[1].get_color()
+
+
+def test_bars_span_the_intervals():
+    table = pd.DataFrame({"mean": [1, 4], "low": [0, 2], "high": [2, 6], "given": [1, 2]})
+    (ax,) = curves.leads(table.assign(dataset="MSWeb", second="UIR"), "Lead").axes
+    assert [bar[:, 1].tolist() for bar in ax.collections[0].get_segments()] == [[0, 2], [2, 6]]
+
+
+def test_recall_is_across_in_one_curve_and_up_in_the_other():
+    index = pd.MultiIndex.from_tuples([("IIR", 5)])
+    table = pd.DataFrame({"precision": 0.6, "recall": 0.3, "fpr": 0.1}, index)
+    left, right = curves.trade_offs(table, ["IIR"]).axes
+    assert left.lines[0].get_xydata().tolist() == [[0.3, 0.6]]
+    assert right.lines[0].get_xydata().tolist() == [[0.1, 0.3]]
