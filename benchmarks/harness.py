@@ -9,7 +9,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -31,6 +31,7 @@ class Timed:
 
     seconds: float
     note: str = ""
+    peak_mb: float | None = None
 
 
 @dataclass(frozen=True)
@@ -46,8 +47,13 @@ class Case:
 
 def measure(case: Case) -> dict[str, Any]:
     """Our time and peak memory, and each peer's time or the reason why it was skipped."""
-    peak = _peak_megabytes(case.ours)  # also loads the compiled kernels
     ours = _best(case.ours)
+    if ours.peak_mb is None:
+        # Watching the memory takes one more run, in which no kernel has to be loaded first.
+        start = time.perf_counter()
+        last, peak = _with_peak(case.ours)
+        last = last if isinstance(last, Timed) else Timed(time.perf_counter() - start)
+        ours = replace(min(ours, last, key=lambda run: run.seconds), peak_mb=peak)
     peers: dict[str, Any] = {}
     for name, peer in case.peers.items():
         try:
@@ -55,7 +61,7 @@ def measure(case: Case) -> dict[str, Any]:
         except (Skipped, ImportError) as reason:
             peers[name] = {"skipped": str(reason)}
     head = {"feature": case.feature, "input": case.input, "target": case.target}
-    return head | vars(ours) | {"peak_mb": peak, "peers": peers}
+    return head | vars(ours) | {"peers": peers}
 
 
 def time_in_r(packages: list[str], setup: str, timed: str) -> Timed:
@@ -106,17 +112,15 @@ def _best(call: Callable[[], object]) -> Timed:
     return min(runs, key=lambda run: run.seconds)
 
 
-def _peak_megabytes(call: Callable[[], object]) -> float | None:
-    """How far the call raises the process's resident memory. Only Linux can tell."""
+def _with_peak(call: Callable[[], object]) -> tuple[object, float | None]:
+    """The call's result, and how far it raises the process's resident memory. Only Linux can tell."""
     if sys.platform != "linux":
-        call()
-        return None
+        return call(), None
     gc.collect()
     ctypes.CDLL(None).malloc_trim(0)
     Path("/proc/self/clear_refs").write_text("5")  # resets the high-water mark
     before = _high_water_mark()
-    call()
-    return (_high_water_mark() - before) / 1024
+    return call(), (_high_water_mark() - before) / 1024
 
 
 def _high_water_mark() -> int:

@@ -15,6 +15,8 @@ from typing import Any
 
 from harness import measure
 
+from basketlab.reproduction.cache import fingerprint
+
 HERE = Path(__file__).parent
 
 
@@ -36,7 +38,8 @@ def main() -> None:
             print(f"{suite}: the rest is skipped, and nothing recorded: {missing}")
             continue
         if not options.match:
-            record = {"date": str(datetime.date.today()), "machine": machine(), "cases": rows}
+            record: dict[str, Any] = {"date": str(datetime.date.today()), "machine": machine()}
+            record |= {"fingerprint": fingerprint(), "cases": rows}
             (HERE / "results").mkdir(exist_ok=True)
             (HERE / "results" / f"{suite}.json").write_text(json.dumps(record, indent=1) + "\n")
 

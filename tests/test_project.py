@@ -72,6 +72,17 @@ def test_imports_point_one_way():
                 assert not any(x.name.startswith(("matplotlib", "seaborn")) for x in node.names)
 
 
+@pytest.mark.parametrize("page", ["README.md", "book/contributing.md"])
+def test_the_example_on_a_page_runs(page, tmp_path):
+    code = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)[
+        0
+    ]
+    (tmp_path / "example.py").write_text(code, encoding="utf-8")
+    model = runpy.run_path(str(tmp_path / "example.py"))["model"]
+    assert not model.recommend([["yogurt"]], n=1)["fallback"].item()
+    assert len(model.explain(["yogurt"], "whole milk"))
+
+
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_a_chapter_is_in_the_book_has_no_outputs_and_ends_in_exercises(path):
     cells = json.loads(path.read_text(encoding="utf-8"))["cells"]

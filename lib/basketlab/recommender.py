@@ -21,7 +21,7 @@ from basketlab.sparse_rows import row_range
 Result = TypeVar("Result")
 
 #: Histories x items in one batch, which bounds the memory that scoring takes.
-BATCH_CELLS = 2**22
+BATCH_CELLS = 2**21
 #: The most cells in one dense array: 2 GB.
 MOST_DENSE_CELLS = 250_000_000
 

@@ -1,5 +1,6 @@
 """Matrix factorisation for implicit feedback, fitted by the ``implicit`` package."""
 
+import warnings
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,14 +8,14 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from basketlab.baselines.linear import DECIMALS
+from basketlab.baselines.linear import round_off
 from basketlab.compiled import kernel
 from basketlab.data.interactions import Interactions, with_values
 from basketlab.errors import check_count, check_positive
 from basketlab.neighbourhood import evidence_table
 from basketlab.parallel import one_blas_thread, thread_count
 from basketlab.recommender import Recommender
-from basketlab.sparse_rows import Parts, parts
+from basketlab.sparse_rows import Parts, parts, row_range
 
 _HISTORIES_PER_SOLVE = 256
 
@@ -49,6 +50,8 @@ class ALS(Recommender):
     seed: int = 0
 
     def _fit(self, data: Interactions) -> None:
+        # In a notebook, implicit asks for a progress widget that it will not show.
+        warnings.filterwarnings("ignore", "IProgress not found")
         from implicit.cpu.als import AlternatingLeastSquares
 
         check_positive("alpha", self.alpha)
@@ -80,11 +83,12 @@ class ALS(Recommender):
         confidences = self._confidences(batch)
         users = confidences @ self.item_factors_
         for start in range(0, len(users), _HISTORIES_PER_SOLVE):
-            rows = slice(start, start + _HISTORIES_PER_SOLVE)
-            systems = _systems(parts(confidences[rows]), self.item_factors_, self._gram)
+            rows = slice(start, min(start + _HISTORIES_PER_SOLVE, len(users)))
+            systems = _systems(
+                parts(row_range(confidences, rows.start, rows.stop)), self.item_factors_, self._gram
+            )
             users[rows] = np.linalg.solve(systems, users[rows, :, None])[..., 0]
-        scores = users @ self.item_factors_.T
-        return scores.round(DECIMALS, out=scores)
+        return round_off(users @ self.item_factors_.T)
 
     def _explain(self, history: sparse.csr_array, item: int) -> pd.DataFrame:
         confidences, factors = self._confidences(history), self.item_factors_

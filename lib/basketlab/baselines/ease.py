@@ -1,13 +1,17 @@
 """EASE: a ridge regression of every item on all the others, in closed form."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import linalg, sparse
 
 from basketlab.baselines.linear import Linear
-from basketlab.data.interactions import Interactions
+from basketlab.data.interactions import Interactions, cell_rows
 from basketlab.errors import check_positive
+from basketlab.parallel import one_blas_thread
+
+_WORTH_THREADS = 1000
 
 
 @dataclass(eq=False, repr=False)
@@ -42,7 +46,11 @@ class EASE(Linear):
         height, width = data.shape
         advice = "For EASE, keep fewer items with data.frequent(min_per_item=...), or use ItemKNN."
         self._check_size(width, min(height, width), advice)
-        unit = self.catalogue_.to_unit(data.matrix)
+        with one_blas_thread() if min(height, width) < _WORTH_THREADS else nullcontext():
+            self._solve(self.catalogue_.to_unit(data.matrix), ridge)
+
+    def _solve(self, unit: sparse.csr_array, ridge: float) -> None:
+        height, width = unit.shape
         gram = (unit.T @ unit if width <= height else unit @ unit.T).toarray(order="F")
         gram.flat[:: len(gram) + 1] += ridge
         if width <= height:
@@ -59,7 +67,7 @@ class EASE(Linear):
         sums = unit @ self.hat_
         square = self.hat_.shape[0] == self.hat_.shape[1]
         sums = sums[:, targets] if square else sums @ self.hat_[targets].T
-        own = (unit if targets == slice(None) else unit[:, targets]).tocoo()
-        sums[own.row, own.col] -= own.data * self.leverages_[targets][own.col]
+        own = unit if targets == slice(None) else unit[:, targets]
+        sums[cell_rows(own), own.indices] -= own.data * self.leverages_[targets][own.indices]
         sums /= 1 - self.leverages_[targets]
         return sums

@@ -4,12 +4,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from basketlab.compiled import kernel
 from basketlab.neighbourhood import evidence_table
 from basketlab.recommender import Recommender
 from basketlab.sparse_rows import from_parts
-
-#: Dense scores are rounded, so that rounding error does not decide between equal items.
-DECIMALS = 12
 
 
 class Linear(Recommender):
@@ -20,8 +18,7 @@ class Linear(Recommender):
         raise NotImplementedError
 
     def _score(self, batch: sparse.csr_array) -> np.ndarray:
-        scores = self._multiply(self.catalogue_.to_unit(batch), slice(None))
-        return scores.round(DECIMALS, out=scores)
+        return round_off(self._multiply(self.catalogue_.to_unit(batch), slice(None)))
 
     def _explain(self, history: sparse.csr_array, item: int) -> pd.DataFrame:
         held = history.indices
@@ -29,3 +26,12 @@ class Linear(Recommender):
         weights = self._multiply(from_parts(one_each, history.shape[1]), slice(item, item + 1))
         values = self.catalogue_.to_unit(history).data
         return evidence_table("item", self.catalogue_.labels[held], values, weights.ravel())
+
+
+@kernel
+def round_off(scores: np.ndarray) -> np.ndarray:
+    """Keep 12 decimals, in place, so that rounding error does not decide between equal items."""
+    for row in scores:
+        for item in range(len(row)):
+            row[item] = np.rint(row[item] * 1e12) / 1e12
+    return scores

@@ -9,6 +9,7 @@ from scipy.sparse.linalg import LinearOperator, eigsh
 from basketlab.baselines.linear import Linear
 from basketlab.data.interactions import Interactions
 from basketlab.errors import check_count
+from basketlab.parallel import one_blas_thread
 
 _FEW_ITEMS = 200
 
@@ -36,6 +37,10 @@ class SVD(Linear):
     factors: int = 10
 
     def _fit(self, data: Interactions) -> None:
+        with one_blas_thread():  # the dense steps are too small to share
+            self.item_factors_ = self._leading_vectors(data)
+
+    def _leading_vectors(self, data: Interactions) -> np.ndarray:
         unit, width = self.catalogue_.to_unit(data.matrix), data.shape[1]
         factors = min(check_count("factors", self.factors), *data.shape)
         self._check_size(width, 3 * factors, "Pass fewer factors.")
@@ -48,7 +53,7 @@ class SVD(Linear):
             start = np.random.default_rng(0).random(width)[self.catalogue_.tie_rank]
             values, vectors = eigsh(gram, factors, v0=start, tol=1e-10, rng=0)
         # A direction that the data never take would only add noise.
-        self.item_factors_ = np.ascontiguousarray(vectors[:, values > 1e-10 * values.max()])
+        return np.ascontiguousarray(vectors[:, values > 1e-10 * values.max()])
 
     def _multiply(self, unit: sparse.csr_array, targets: slice) -> np.ndarray:
         return (unit @ self.item_factors_) @ self.item_factors_[targets].T

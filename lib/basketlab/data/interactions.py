@@ -256,7 +256,7 @@ def _labels(kind: str, labels: Any) -> pd.Index:
     index = pd.Index(labels, tupleize_cols=False).astype(str).rename(None)
     if index.hasnans:
         raise InputError(f"A {kind} label is missing. Give every {kind} a name.")
-    if not index.is_unique:
+    if len(index.array.unique()) < len(index):  # is_unique would make Python strings
         repeated = index[index.duplicated()][0]
         raise InputError(f"The {kind} label {repeated!r} appears twice. Make the labels unique.")
     return index

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import seaborn as sns
 
 from basketlab.names import label
@@ -38,7 +39,8 @@ _OTHER = ("#444444", "o")
 
 
 def use_style() -> None:
-    """Set matplotlib's defaults to the book's."""
+    """Set matplotlib's defaults to the book's, and print NumPy's numbers as plain numbers."""
+    np.set_printoptions(legacy="1.25")
     sns.set_theme(
         style="whitegrid",
         palette="colorblind",

@@ -13,6 +13,7 @@ from sklearn.model_selection import ParameterGrid
 
 import basketlab as bl
 from basketlab.data.interactions import Interactions
+from basketlab.evaluation.compare import mean_intervals, paired
 from basketlab.evaluation.metrics import catalogue_metrics, over_users, ranking_metrics
 from basketlab.parallel import run_jobs
 from basketlab.reproduction.cache import experiment
@@ -36,7 +37,7 @@ Entrant = Callable[[Blocks], tuple[np.ndarray, float]]
 
 
 @experiment
-def contest(draws: int = 10, n_trees: int = 200, seed: int = SEED) -> pd.DataFrame:
+def contest(draws: int = 20, n_trees: int = 500, seed: int = SEED) -> pd.DataFrame:
     """A row for each data set, size of A, draw and entrant."""
     sets = {name: load().binary().frequent(SHORTEST_HISTORY) for name, load in DATA_SETS.items()}
 
@@ -123,3 +124,23 @@ class _TwoWayEntrants:
         scores = fits.predict(method).round(12)
         popularity = np.broadcast_to(blocks.ad.sum(axis=0), scores.shape)
         return np.lexsort((-popularity, -scores))[:, :N], sum(costs[name] for name in needs)
+
+
+def standings(results: pd.DataFrame) -> pd.DataFrame:
+    """Rank the entrants by nDCG over the given rows of ``contest``.
+
+    Each draw gives one value an entrant: its mean over the data sets present. ``mean``, ``low``
+    and ``high`` describe that nDCG. ``level`` marks those whom the leader does not beat in a
+    one-sided paired test, corrected for the number of rivals: a set that holds the truly best
+    entrant with 95% confidence.
+    """
+    ndcg = results.pivot_table("ndcg", "draw", "method")
+    table = mean_intervals(ndcg).sort_values("mean", ascending=False)[["mean", "low", "high"]]
+    gaps = paired(ndcg, [(table.index[0], name) for name in table.index[1:]], alpha=0.1)
+    by_method = results.groupby("method")
+    return table.assign(
+        level=[True, *(gaps["low"] <= 0)],
+        coverage=by_method["coverage"].mean(),
+        popularity=by_method["popularity"].mean(),
+        seconds=by_method["seconds"].median(),
+    )
