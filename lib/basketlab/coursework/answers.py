@@ -1,15 +1,13 @@
 """Collect a function's answers, and judge them against fingerprints that do not reveal them."""
 
 import hashlib
-import sys
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from types import FrameType
 from typing import Any
 
 import numpy as np
+
+from basketlab.coursework.watch import library_calls
 
 TOLERANCE = 1e-5
 MOST_NUMBERS = 10_000
@@ -45,9 +43,10 @@ class Trial:
             return ""
         numeric = [call for call in wrong if not isinstance(answers[call], str)]
         count = f"Wrong on {len(wrong)} of {len(answers)} inputs."
-        for hint, prints in self.mistakes.items():
-            if numeric and all(matches(answers[call], prints[call]) for call in numeric):
-                return f"{count} {hint}"
+        alike = {hint: list(map(matches, answers, self.mistakes[hint])) for hint in self.mistakes}
+        hints = [hint for hint in alike if numeric and all(alike[hint][call] for call in numeric)]
+        if hints:
+            return f"{count} {max(hints, key=lambda hint: sum(alike[hint]))}"
         first = wrong[0]
         if isinstance(answers[first], str):
             return answers[first]
@@ -113,7 +112,7 @@ def call_on(function: Callable[..., Any], arguments: Sequence[dict[str, Any]]) -
 
 def attempt(function: Callable[..., Any], inputs: Sequence[Any]) -> list[Answer]:
     """A student's answers, none of which counts if the library helped to compute any."""
-    with _library_calls() as used:
+    with library_calls() as used:
         answers = [call_on(function, arguments) for arguments in inputs]
     refusal = "The function uses basketlab, and the task is to write it yourself."
     return [refusal] * len(inputs) if used else answers
@@ -121,25 +120,4 @@ def attempt(function: Callable[..., Any], inputs: Sequence[Any]) -> list[Answer]
 
 def describe(error: BaseException) -> str:
     """An exception in one short line."""
-    return " ".join(f"{type(error).__name__}: {error}"[:LONGEST_MESSAGE].split())
-
-
-@contextmanager
-def _library_calls() -> Iterator[set[str]]:
-    """Gather the library's modules that run meanwhile, under whatever name they are called."""
-    used: set[str] = set()
-
-    def watch(frame: FrameType, event: str, _: object) -> None:
-        if event == "call":
-            module = str(frame.f_globals.get("__name__"))
-            if module.startswith("basketlab.") and module != __name__:
-                used.add(module)
-
-    before = sys.getprofile(), threading.getprofile()
-    threading.setprofile(watch)
-    sys.setprofile(watch)
-    try:
-        yield used
-    finally:
-        sys.setprofile(before[0])
-        threading.setprofile(before[1])
+    return " ".join(f"{type(error).__name__}: {error}"[:LONGEST_MESSAGE].split()).removesuffix(":")

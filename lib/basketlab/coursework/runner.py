@@ -28,6 +28,7 @@ PRELOADED = [
     "basketlab.coursework.runner",
     "basketlab.coursework.worker",
     "basketlab.data.datasets",
+    "basketlab.twoway",
     "matplotlib.pyplot",
     "scipy.stats",
 ]

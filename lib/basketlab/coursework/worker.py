@@ -12,6 +12,7 @@ from typing import Any
 
 import matplotlib
 from IPython.core.interactiveshell import InteractiveShell
+from threadpoolctl import threadpool_limits
 from traitlets.config import Config
 
 from basketlab import coursework
@@ -28,7 +29,7 @@ class Shell(InteractiveShell):
     def _skip(self, *args: Any, **kwargs: Any) -> None:
         pass
 
-    system = showtraceback = showsyntaxerror = _skip  # type: ignore[assignment]
+    system = showtraceback = showsyntaxerror = _skip
 
     def enable_matplotlib(self, gui: Any = None) -> tuple[None, str]:
         return None, "agg"
@@ -64,6 +65,7 @@ def serve(connection: Connection, folder: str) -> None:
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
+    threadpool_limits(1)  # the other cores have notebooks of their own
     matplotlib.use("agg")
     shell = Shell.instance(ipython_dir=folder, config=Config(HistoryManager={"enabled": False}))
     coursework.check = shell._skip  # practice earns nothing, and would repeat an endless loop
