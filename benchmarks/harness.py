@@ -113,7 +113,7 @@ def _best(call: Callable[[], object]) -> Timed:
 
 
 def _with_peak(call: Callable[[], object]) -> tuple[object, float | None]:
-    """The call's result, and how far it raises the process's resident memory. Only Linux can tell."""
+    """The call's result, and how far it raises the resident memory. Only Linux can tell."""
     if sys.platform != "linux":
         return call(), None
     gc.collect()

@@ -116,7 +116,8 @@ class Catalogue:
             if histories.has_ratings != self.has_ratings:
                 matrix = with_values(matrix, np.full(matrix.nnz, self.highest))
             return histories.users, matrix
-        users, indptr, indices, values, unknown = [], [0], [], [], []
+        users, indptr, indices, unknown = [], [0], [], []
+        values: list[Any] = []
         for user, basket in keyed_baskets(histories):
             labels, ratings = basket_contents(basket)
             found = list(map(self.columns.get, labels))

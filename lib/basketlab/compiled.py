@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import numba
-from numba.extending import intrinsic, is_jitted
+from numba.extending import is_jitted
+
+intrinsic: Any = numba.extending.intrinsic  # its own type counts an argument that Numba supplies
 
 
 def kernel(function: Callable[..., Any]) -> Any:

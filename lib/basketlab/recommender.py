@@ -181,7 +181,9 @@ class Recommender(BaseEstimator):
 
     def _dense(self, work: Callable[[sparse.csr_array], np.ndarray], histories: Any) -> np.ndarray:
         _, matrix = self._fitted().align(histories)
-        self._check_size(*matrix.shape, "Use recommend, or pass fewer histories at a time.")
+        self._check_size(
+            matrix.shape[0], matrix.shape[1], "Use recommend, or pass fewer histories at a time."
+        )
         out = np.empty(matrix.shape)
         if len(out):
             self._in_batches(lambda batch, rows: np.copyto(out[rows], work(batch)), matrix)

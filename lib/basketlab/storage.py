@@ -130,6 +130,7 @@ def _decode_model(content: list[Any], archive: Any, base: type[Model]) -> Model:
 
 def _subclasses(base: type) -> dict[str, type]:
     found = {base.__name__: base}
+    child: type
     for child in base.__subclasses__():
         found |= _subclasses(child)
     return found

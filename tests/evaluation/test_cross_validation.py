@@ -19,7 +19,7 @@ def data(random_data):
 
 
 def test_short_users_are_reported():
-    data = bl.Interactions.from_baskets(["a b c d e".split()[:size] for size in (1, 2, 3, 5)])
+    data = bl.Interactions.from_baskets([list("abcde")[:size] for size in (1, 2, 3, 5)])
     with pytest.warns(bl.Notice, match="2 users can be tested. 2 are too short"):
         table = bl.evaluate(bl.Popular(), data, given=2, n=1, per_user=True)
     assert sorted(table["user"]) == ["2", "3"]

@@ -1,6 +1,5 @@
 """Matrix factorisation for implicit feedback, fitted by the ``implicit`` package."""
 
-import warnings
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -50,8 +49,6 @@ class ALS(Recommender):
     seed: int = 0
 
     def _fit(self, data: Interactions) -> None:
-        # In a notebook, implicit asks for a progress widget that it will not show.
-        warnings.filterwarnings("ignore", "IProgress not found")
         from implicit.cpu.als import AlternatingLeastSquares
 
         check_positive("alpha", self.alpha)

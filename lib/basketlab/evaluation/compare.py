@@ -15,7 +15,7 @@ def mean_intervals(values: pd.DataFrame, alpha: float = 0.05) -> pd.DataFrame:
     """
     from statsmodels.stats.weightstats import DescrStatsW
 
-    rows = []
+    rows: list[tuple[float, ...]] = []
     for _, column in values.items():
         known = column.dropna().to_numpy(float)
         if len(known) < 2:

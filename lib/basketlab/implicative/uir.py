@@ -38,8 +38,8 @@ class UIR(Recommender):
 
     Users play the part of variables, and items of individuals. The neighbours are the users v
     with the highest intensity of the rule "active user -> v"; ties go to the lower index q, then
-    to the user with less, then to the earlier. Each of a neighbour's ratings counts by the item's typicality for that
-    rule.
+    to the user with less, then to the earlier. Each of a neighbour's ratings counts by the
+    item's typicality for that rule.
 
     Parameters
     ----------

@@ -110,8 +110,8 @@ class _TwoWayEntrants:
     def __call__(
         self, method: str, settings: dict[str, Any], blocks: Blocks
     ) -> tuple[np.ndarray, float]:
-        fresh = TwoWay(blocks, **self.settings, **settings), {}
-        fits, costs = self.fits.setdefault((id(blocks), *settings.values()), fresh)
+        fresh = TwoWay(blocks, **self.settings, **settings)
+        fits, costs = self.fits.setdefault((id(blocks), *settings.values()), (fresh, {}))
         family = "rf" if method == "stacked" else method.split("_")[0]
         sides = [f"{family}_user", f"{family}_item"]
         needs = [method] if method in sides else [*sides, method]
