@@ -1,0 +1,87 @@
+import shutil
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+
+import basketlab as bl
+from basketlab import implicative
+from basketlab.plots.implicative import implication_graph, rule_explorer
+
+SLIDERS = "n", "n_a", "n_b", "k"
+
+
+def rules_between(*pairs):
+    """Later letters are the more common items."""
+    rows = [((a,), b, ord(a), ord(b), 0.5) for a, b in pairs]
+    return pd.DataFrame(rows, columns=["antecedent", "consequent", "n_a", "n_b", "confidence"])
+
+
+def test_the_graph_points_right_and_leaves_out_converses_and_shortcuts():
+    ax = implication_graph(rules_between("ab", "ba", "bd", "ad", "cd", "xy"))
+    plt.close(ax.figure)
+    places = {text.get_text(): text.get_position() for text in ax.texts if text.get_text()}
+    arrows = [(t.anncoords.get_text(), t.xycoords.get_text()) for t in ax.texts if not t.get_text()]
+    assert sorted(map("".join, arrows)) == ["ab", "bd", "cd", "xy"]
+    assert all(places[a][0] < places[b][0] for a, b in arrows)
+    assert len(set(places.values())) == 6
+
+
+def test_a_graph_of_no_rules_is_refused():
+    with pytest.raises(bl.InputError, match="threshold"):
+        implication_graph(rules_between())
+
+
+@pytest.fixture(scope="module")
+def page():
+    from playwright.sync_api import sync_playwright
+
+    program = shutil.which("google-chrome") or shutil.which("chromium")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(
+            executable_path=program, args=["--disable-gpu"]
+        ).new_page()
+        page.set_content(rule_explorer(50, 10, 25, 3))
+        yield page
+
+
+def shown(page):
+    values = page.locator("[id$=-value]").evaluate_all("all => all.map(e => [e.id, e.textContent])")
+    return {name.removesuffix("-value"): float(text) for name, text in values}
+
+
+@pytest.mark.slow
+def test_the_explorer_agrees_with_the_library(page):
+    rng = np.random.default_rng(0)
+    cases = [(2, 1, 1, 0), (1000, 1000, 1, 999), (1000, 900, 100, 800), (50, 10, 25, 5)]
+    for n in rng.integers(10, 1000, 12):
+        n_a, n_b = rng.integers(1, n, 2)
+        cases.append((n, n_a, n_b, max(n_a - n_b, int(0.8 * n_a * (n - n_b) / n))))
+    for counts in cases:
+        for slider, value in zip(SLIDERS, counts, strict=True):
+            page.fill(f"#{slider}", str(value))
+        values, (n, n_a, n_b, k) = shown(page), counts
+        assert [values[slider] for slider in SLIDERS] == list(counts)
+        for name, expected, digits in [
+            ("confidence", 1 - k / n_a, 3),
+            ("lift", (n_a - k) * n / (n_a * n_b), 2),
+            ("index", implicative.index(*counts), 2),
+            ("intensity", implicative.intensity(*counts), 3),
+            ("entropic", implicative.entropic_intensity(*counts), 3),
+            ("cohesion", implicative.cohesion(*counts), 3),
+        ]:
+            assert values[name] == pytest.approx(expected, abs=0.51 / 10**digits), (name, counts)
+
+
+@pytest.mark.slow
+def test_the_explorer_keeps_the_counts_possible_and_redraws(page):
+    page.click("#reset")
+    start, picture = shown(page), page.inner_html("svg")
+    page.fill("#n", "8")
+    assert [shown(page)[slider] for slider in SLIDERS] == [8, 8, 7, 1]
+    assert page.inner_html("svg") != picture
+    page.fill("#n", "50")
+    assert shown(page) == start
+    page.click("#double")
+    assert [shown(page)[slider] for slider in SLIDERS] == [100, 20, 50, 6]
