@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from basketlab.plots.style import colour, line_style
 
 # The lightness, marker and dashes that tell apart the variants of one model.
-_VARIANTS = [(0.2, "o", "--"), (0.68, "s", "-."), (0.42, "^", ":"), (0.1, "v", (0, (5, 3)))]
+_VARIANTS = [(0.2, "o", "--"), (0.64, "s", "-."), (0.42, "^", ":"), (0.1, "v", (0, (5, 3)))]
 
 
 def against_given(values: pd.DataFrame, ylabel: str) -> Figure:
@@ -64,7 +64,7 @@ def _styles(names: Iterable[str]) -> dict[str, dict[str, Any]]:
         styles[name] = line_style(name)
         if " " in name:
             lightness, marker, dashes = next(variants)
-            shade = sns.set_hls_values(colour(name.split()[0]), l=lightness)
+            shade = sns.set_hls_values(colour(name.split()[0]), l=lightness, s=0.6)
             styles[name] |= {"color": shade, "marker": marker, "linestyle": dashes}
     return styles
 
@@ -73,12 +73,13 @@ def _panels(titles: Any, ylabel: str) -> tuple[Figure, dict[str, Any]]:
     figure, (axes,) = plt.subplots(1, len(titles), figsize=(7, 3.4), squeeze=False)
     for title, ax in zip(titles, axes, strict=True):
         ax.set(title=title, xlabel="Items revealed")
-    axes[0].set_ylabel(ylabel)
+        ax.locator_params(axis="y", nbins=5)
+    axes[0].set_ylabel(ylabel, labelpad=8)
     return figure, dict(zip(titles, axes, strict=True))
 
 
 def _with_legend(figure: Figure) -> Figure:
     handles, labels = figure.axes[0].get_legend_handles_labels()
-    columns = 4 if max(map(len, labels)) < 17 else 3
+    columns = len(labels) if len("".join(labels)) < 45 else (len(labels) + 1) // 2
     figure.legend(handles, labels, loc="outside lower center", ncols=columns, handlelength=3)
     return figure

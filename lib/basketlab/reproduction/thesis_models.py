@@ -16,7 +16,7 @@ from basketlab.recommender import Recommender
 
 #: The fixed values of knn in the internal comparisons.
 NEIGHBOURS = (10, 30, 100)
-#: Ours. On ratings it would give tens of millions of rules, so there the rule budget decides.
+#: Ours. On ratings it would give far too many rules, so there the rule budget decides.
 MIN_SUPPORT = 0.01
 
 

@@ -28,14 +28,15 @@ _LEVEL = (
     "beyond that; otherwise inconclusive."
 )
 _STAND_INS = {
-    "Courses": "ETH Zurich's course evaluations for DKHP",
+    "Courses": "Courses for the thesis's course registrations (DKHP)",
     "MovieLens": "MovieLens's 2016 small edition for the thesis's unnamed one",
 }
 _RECONSTRUCTIONS = {
     "SIR": "how SIR turns rules and contribution into a score",
     "UIR": "UIR's typicality and its order among tied neighbours",
+    "IIR": "which weights IIR keeps, and the popular items that fill its lists",
 }
-_RATINGS = "the scaling of sums to ratings, and the item's mean where there is no evidence"
+_PREDICTION = "the scaling of sums to ratings, and the item's mean where there is no evidence"
 
 
 def all_level(leads: pd.DataFrame) -> Finding:
@@ -74,9 +75,11 @@ def accuracy(
     judge = all_level if level else all_leading
     families = {name.split()[0] for c in contests for pair in c.pairs for name in pair}
     ours = [text for family, text in _RECONSTRUCTIONS.items() if family in families]
-    if any(metric in thesis.ERRORS.values() for c in contests for metric in c.metrics):
-        ours.append(_RATINGS)
     used = {dataset for contest in contests for dataset in contest.datasets}
+    if used & set(thesis.RATINGS):
+        ours.append("the measures' form for ratings")
+    if any(metric in thesis.ERRORS.values() for c in contests for metric in c.metrics):
+        ours.append(_PREDICTION)
     return _claim(
         key,
         place,
@@ -110,7 +113,7 @@ def same_matrix(key: str, place: str, statement: str) -> Claim:
         data = thesis.load("MSWeb")
         direct, indirect = (IIR(route=way).fit(data).weights_ for way in ("direct", "indirect"))
         gap = abs(direct - indirect).max()
-        return whether(gap < 1e-9, f"the {direct.nnz:,} weights differ by at most {gap:.9f}")
+        return whether(gap < 1e-9, f"the {direct.nnz:,} weights differ by at most {gap:.1g}")
 
     experiment = "IIR's matrix for MSWeb, from pair counts alone and from mlxtend's rules."
     rule = "Holds if no weight differs by 1e-9 or more; otherwise fails."
