@@ -88,3 +88,15 @@ def test_a_stray_cell_far_out_on_a_sheet_is_refused(workbook, monkeypatch):
     monkeypatch.setattr(files, "MOST_SHEET_CELLS", 100)
     with pytest.raises(InputError, match="2 rows x 702 columns"):
         read_long(workbook(Data=[["user", "item"], {"ZZ": "x"}]))
+
+
+def test_a_gzip_that_states_too_large_a_size_is_not_unpacked(saved):
+    start = gzip.compress(np.random.default_rng(0).bytes(2_000_000), 1)[:-4]
+    with pytest.raises(InputError, match="more than 2 GB"):
+        read_long(saved(start + (files.MOST_BYTES + 1).to_bytes(4, "little")))
+
+
+def test_a_file_opened_in_the_wrong_encoding_is_refused(saved):
+    path = saved("user,item\nu,café".encode("windows-1252"))
+    with path.open(encoding="utf-8") as file, pytest.raises(InputError, match="wrong encoding"):
+        read_long(file)

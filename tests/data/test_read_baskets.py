@@ -106,6 +106,12 @@ def test_a_count_before_the_items_never_becomes_an_item(saved):
     assert "2" in read_baskets(path, header=False, skip_columns=0).items
 
 
+def test_the_header_is_the_first_row_with_text_and_hides_no_second_one(saved):
+    assert read_baskets(saved("\n\nWaren\n" + CLEAN), header=True).baskets() == BASKETS
+    with pytest.raises(InputError, match="line 2.*header=2"):
+        read_baskets(saved("March\nItem 1,Item 2\n" + CLEAN), header=True)
+
+
 def test_row_numbers_before_numbered_items_are_noticed(saved):
     with pytest.raises(InputError, match="skip_columns=1"):
         read_baskets(saved("".join(f"{k},3,{k + 20}\n" for k in range(6))))

@@ -49,6 +49,7 @@ def test_other_ways_of_saving_give_the_same_table_in_silence(saved, content):
         (NAMED.replace("customer", "Kunde"), {"user": "kunde"}),
         ("tea,jam,User ID\nx,,ann\nx,x,bob\n,,007", {}),
         (",customer,tea,jam\n0,ann,3,0\n1,bob,1,2\n2,007,0,0", {}),
+        (",Kunde,tea,jam\n0,ann,3,0\n1,bob,1,2\n2,007,0,0", {"user": "Kunde"}),
         ("who,town,tea,jam\nann,Ely,3,0\nbob,Ely,1,2\n007,Rye,0,0", {"ignore": ["town"]}),
     ],
 )
@@ -93,6 +94,7 @@ def test_what_is_left_out_is_counted(saved, content, note):
         ("tea,tea\n1,0", "file.csv: The item label 'tea' appears twice"),
         ("tea,,jam\n1,1,0", r"column 1 has no name.*ignore=\[1\]"),
         (NAMED + "ann,1,1", "line 5: the user 'ann' has a second row"),
+        (",Kunde,tea\n" + "".join(f"{k},1{k},1\n" for k in range(5)), "user='Kunde'"),
         ("Kunde,tea\n" + "".join(f"{k},1\n" for k in range(11, 16)), "user='Kunde'"),
     ],
 )

@@ -67,8 +67,12 @@ def read_baskets(
             "read_baskets takes text or a workbook. Use read_long, read_onehot, or "
             "Interactions.from_baskets(frame.to_numpy())."
         )
-    start = int(header) if isinstance(header, bool) else check_count("header", header or 0, 0)
+    if header is True:
+        start = next((row for row, cells in enumerate(table.head) if any(cells)), 0) + 1
+    else:
+        start = check_count("header", header or 0, 0)
     skip = check_count("skip_columns", skip_columns or 0, 0)
+
     text, edges = table.grid
     start = min(start, len(edges) - 1)
     lengths = np.diff(edges[start:])
@@ -76,18 +80,19 @@ def read_baskets(
     places = np.arange(edges[start], edges[-1]) - np.repeat(edges[start:-1], lengths)
     cells = Column.from_text(text[edges[start] :])
     is_item = ~cells.holds("")
+
     keep = np.ones(len(lengths), bool)
     if start:
         table.begin_at(min(start, len(table.head)) - 1)
         again = _copies(table.head[table.top], cells, rows, places, len(keep))
         table.leave_out(keep, again, "repeating the header", start)
     if is_item.any():
-        if header is None:
-            _refuse_heading(table, cells, places)
+        if header is None or header is True:
+            _refuse_heading(table, cells, places, start)
         table.leave_out(keep, _totals(cells, rows, is_item, len(keep)), "of totals", start)
-    table.leave_out(
-        keep, np.bincount(rows[is_item], minlength=len(keep)) == 0, "with no cells", start
-    )
+    blank = np.bincount(rows[is_item], minlength=len(keep)) == 0
+    table.leave_out(keep, blank, "with no cells", start)
+
     if user is not None:
         skip = max(skip, check_count("user", user, 0) + 1)
         (users,) = Table.columns(table, [user], start)
@@ -103,6 +108,7 @@ def read_baskets(
         items, rows = items.keep(filled), rows[filled]
     elif sep is None:
         _refuse_unsplit(table, items, rows, start)
+
     if user is None:
         who = Column(np.arange(keep.sum()), pa.array(np.arange(keep.sum())).cast(pa.string()))
     else:
@@ -121,12 +127,12 @@ def _copies(
     return found
 
 
-def _refuse_heading(table: Table, cells: Column, places: np.ndarray) -> None:
+def _refuse_heading(table: Table, cells: Column, places: np.ndarray, start: int) -> None:
     """A heading reads or stands like one, and its labels occur nowhere but in copies of it."""
     head, found = [*table.head, [], []], 0
-    for row, written in enumerate(table.head[:10]):
+    for row, written in enumerate(table.head[start:10], start):
         labels = {place: label for place, label in enumerate(written) if label}
-        if not labels:
+        if not labels or (start and written == head[start - 1]):
             continue
         names, below = list(labels.values()), head[row + 1]
         seen = {place: places[cells.holds(labels[place])] for place in list(labels)[-3:]}
@@ -147,7 +153,7 @@ def _refuse_heading(table: Table, cells: Column, places: np.ndarray) -> None:
         raise table.error(
             f"{', '.join(filter(None, head[found - 1]))[:60]!r} looks like a heading. Pass "
             f"header={True if found == 1 else found} to skip it, "
-            "or header=False if it is a basket.",
+            f"or header={start or False} if it is a basket.",
             found - 1,
         )
 
@@ -164,11 +170,12 @@ def _padding(table: Table, cells: Column, edges: np.ndarray) -> np.ndarray:
     """The cells with which a program filled up short rows: a word such as NA, twice at an end."""
     ends = edges[1:][np.diff(edges) > 1]
     twice = cells.codes[ends - 1][cells.codes[ends - 1] == cells.codes[ends - 2]]
-    for word in set(_PADDING).intersection(cells.labels.take(np.unique(twice)).to_pylist()):
-        found = cells.holds(word)
-        table.notes.append(f"Left out {plural(found.sum(), 'cell')} of padding, {word!r}.")
-        return found
-    return np.zeros(len(cells.codes), bool)
+    found = np.zeros(len(cells.codes), bool)
+    for word in cells.labels.take(np.unique(twice)).to_pylist():
+        if word in _PADDING:
+            found |= (padded := cells.holds(word))
+            table.notes.append(f"Left out {plural(padded.sum(), 'cell')} of padding, {word!r}.")
+    return found
 
 
 def _refuse_leading_column(table: Table, items: Column, places: np.ndarray, size: int) -> None:
@@ -183,17 +190,12 @@ def _refuse_leading_column(table: Table, items: Column, places: np.ndarray, size
     # The first row may be a header, so it has no say.
     firsts = items.labels.take(items.codes[leads][1:200]).to_pylist()
     others = items.labels.take(items.codes[~leads][:200]).to_pylist()
-    digits, other_digits = (
-        np.mean([bool(re.search(r"\d", x)) for x in side]) for side in (firsts, others)
-    )
-    unlike = digits == 1 and other_digits < 0.5
+    unlike = _share_with_digits(firsts) == 1 and _share_with_digits(others) < 0.5
     too_many = in_leads.sum() >= 10 and (~leads).sum() >= 3 * elsewhere.sum()
-    in_step = False
+    in_step = False  # with the row's number, or with its number of items
     if len(firsts) >= 4 and all(re.fullmatch(r"[0-9]{1,15}", label) for label in firsts):
-        numbers, counts = (
-            np.array(firsts, int),
-            np.diff([*np.flatnonzero(leads)[1:201], len(leads)]) - 1,
-        )
+        numbers = np.array(firsts, int)
+        counts = np.diff([*np.flatnonzero(leads)[1:201], len(leads)]) - 1
         in_step = bool((np.diff(numbers) == 1).all() or (numbers == counts[: len(numbers)]).all())
     if in_step or ((unlike or too_many) and not (in_leads & elsewhere).any()):
         raise table.error(
@@ -201,6 +203,10 @@ def _refuse_leading_column(table: Table, items: Column, places: np.ndarray, size
             f"Pass skip_columns={place + 1} to skip it, user={place} if it names the users, "
             "or skip_columns=0 to read it as items."
         )
+
+
+def _share_with_digits(labels: list[str]) -> float:
+    return sum(bool(re.search(r"\d", label)) for label in labels) / len(labels)
 
 
 def _refuse_unsplit(table: Table, items: Column, rows: np.ndarray, start: int) -> None:

@@ -41,6 +41,9 @@ def open_table(
     names = [column for column in columns if not is_position(column)]
     try:
         if raw.startswith(b"\x1f\x8b"):
+            # The last bytes state the size, if the file is whole: gzip packs at most 1,032 to 1.
+            if (stated := int.from_bytes(raw[-4:], "little")) <= 1032 * len(raw):
+                _check_size(f"{name} (unless it is cut short)", stated)
             raw = _read_all(name, gzip.GzipFile(fileobj=io.BytesIO(raw)))
         if raw.startswith(b"PAR1") and b"\0" in raw:
             return _parquet(name, raw, names if len(names) == len(columns) else [])
@@ -54,7 +57,10 @@ def open_table(
 def _load(source: Any) -> tuple[str, bytes]:
     if hasattr(source, "read"):
         name = Path(str(getattr(source, "name", "The file"))).name
-        return name, _read_all(name, source)
+        try:
+            return name, _read_all(name, source)
+        except UnicodeError:
+            raise InputError(f"{name}: opened in the wrong encoding. Give its path.") from None
     if not isinstance(source, str | os.PathLike):
         raise InputError(
             f"A {type(source).__name__} is not a path, an open file or a DataFrame. For lists and "

@@ -135,7 +135,7 @@ def _check_precision(table: Table, positions: list[int]) -> None:
     """Refuse identifiers that became floats too short for them: several may now be one."""
     for k in positions if isinstance(table, Frame) else ():
         values = table.frame.iloc[:, k]  # type: ignore[attr-defined]
-        if values.dtype.kind == "f" and np.spacing(values.abs().max()) > 1:
+        if values.dtype.kind == "f" and values.count() and np.spacing(values.abs().max()) > 1:
             raise table.error(
                 f"the identifiers in column {values.name!r} are floats, which have lost their last "
                 "digits. Load them as text, or give the reader the file itself."

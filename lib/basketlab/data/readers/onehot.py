@@ -64,12 +64,11 @@ def read_onehot(
     folded = list(map(fold, names))
     if isinstance(table, Delimited):
         table.check_lengths(len(names), start)
-    ignore = [ignore] if isinstance(ignore, str | int) else ignore
+    ignore = [ignore] if isinstance(ignore, str | int) else ignore or ()
     ignored = {_position(table, column, top) for column in ignore}
-    if user is None or user is False:
-        keys = [] if user is False else _identifiers(table, start, folded, ignored)
-    else:
-        keys = [_position(table, user, top)]
+    keys = [] if user is None or user is False else [_position(table, user, top)]
+    if user is not False:
+        keys += _identifiers(table, start, folded, ignored.union(keys))
     totals = [k for k, name in enumerate(folded) if TOTAL.fullmatch(name) and k not in keys]
     for k in sorted({*keys[1:], *totals} - ignored):
         table.notes.append(f"Left out column {k}, {names[k]!r}, which is no item.")
@@ -85,29 +84,24 @@ def read_onehot(
         numbers = pa.array(np.cumsum(keep) - 1).cast(pa.string())
         users = table.columns(keys[:1], start)[0] if keys else Column.from_text(numbers)
     table.leave_out(keep, users.holds(""), "with no user", start)
-    if (
-        names[-1] == "All" and keep[-1:].any() and users[-1] == "All"
-    ):  # the margins of pandas.crosstab
+    if names[-1] == "All" and keep[-1:].any() and users[-1] == "All":  # as pandas.crosstab adds
         keep[-1] = is_item[-1] = False
         table.notes.append("Left out the row and the column of totals, 'All'.")
-    table.leave_out(
-        keep, users.total(keep) | _sums((rows, columns, values), keep), "of totals", start
-    )
+    marks = rows, columns, values
+    table.leave_out(keep, users.total(keep) | _sums(marks, keep), "of totals", start)
     for k in np.flatnonzero(is_item & [bool(_UNNAMED.fullmatch(name)) for name in folded]).tolist():
         if (columns == k).any():
             raise table.error(f"column {k} has no name. Name it, or pass ignore=[{k}].", top)
         is_item[k] = False
-    if user is None and not keys:
-        _refuse_identifiers(table, names, (rows, columns, values), keep)
+    if user is None:
+        _refuse_identifiers(table, names, marks, keep)
     if negative := int(np.count_nonzero(keep[rows] & (values < 0))):
         table.notes.append(f"Read {plural(negative, 'negative cell')} as not held.")
 
     who = users.keep(keep)
     if len(who.labels) < len(who.codes):
         row = int(np.flatnonzero(keep)[pd.Index(who.codes).duplicated().argmax()])
-        fault = (
-            f"the user {users[row]!r} has a second row. Give each user one row, with its own name."
-        )
+        fault = f"the user {users[row]!r} has a second row. Give each row a name of its own."
         raise table.error(fault, start + row)
     held = keep[rows] & is_item[columns] & (values > 0)
     rows, columns = (np.cumsum(keep) - 1)[rows[held]], (np.cumsum(is_item) - 1)[columns[held]]
@@ -130,7 +124,8 @@ def _header(table: Table) -> int:
     widest = max(len(cells) for _, cells in filled)
     for (top, names), (_, below) in zip(filled, [*filled[1:], (0, [])], strict=True):
         is_title = len(below) > len(names) and np.isnan(mark_values(pa.array(below))).all()
-        if 2 * (len(names) + (not table.head[top][0] and widest == 2)) > widest and not is_title:
+        beside_index = widest == 2 and not table.head[top][0]  # one item, after an unnamed column
+        if (2 * len(names) > widest or beside_index) and not is_title:
             break
     marks = [name.lower() for name in table.head[top][1:]]
     if len(set(names)) < len(names) and set(marks) <= {"0", "1", "true", "false"}:
