@@ -131,6 +131,7 @@ PEERS: dict[str, dict[str, Peer]] = {
     },
     "rf": {"scikit-learn": sklearn_forests, "R randomForest": r_forests},
 }
+PEERS["stacked"] = PEERS["rf"]
 
 
 @cache
@@ -171,7 +172,7 @@ def cases() -> Iterator[Case]:
         yield method_case("rf_rsq_score", f"case {number}", 30)
     for name in (GROCERIES, *(f"case {number}" for number in CASES)):
         yield method_case("pcalr_twoway2", name, 10, STATSMODELS, ridge=0)
-    for method in twoway.PAPER_METHODS:
+    for method in twoway.METHODS:
         for name in (SMALL, LARGE):
             if (method, name) != ("rf_rsq_score", SMALL):
                 yield method_case(method, name)

@@ -47,7 +47,7 @@ def test_blends_pair_each_side_with_the_weight_that_the_paper_gives_it(make_prob
 def test_swapping_users_and_items_swaps_the_sides(make_problem):
     blocks, _ = make_problem(1)
     out, swapped = predict(blocks, n_trees=20), predict(blocks.T, n_trees=20)
-    for name in METHODS:
+    for name in twoway.PAPER_METHODS:
         twin = name.replace("user", "item") if "user" in name else name.replace("item", "user")
         np.testing.assert_allclose(out[name], swapped[twin].T, atol=1e-9)
 

@@ -8,15 +8,18 @@ from basketlab.twoway.forests import ForestSide, forest
 from basketlab.twoway.goodness import hosmer_lemeshow
 from basketlab.twoway.logistic import LogisticSide, pca_logistic
 from basketlab.twoway.methods import METHODS, PAPER_METHODS, TwoWay, predict
+from basketlab.twoway.stacking import Estimates, Stacked, stack
 from basketlab.twoway.timing import time_learner
 
 __all__ = [
     "METHODS",
     "PAPER_METHODS",
     "Blocks",
+    "Estimates",
     "ForestSide",
     "LogisticSide",
     "Side",
+    "Stacked",
     "TwoWay",
     "blends",
     "cut",
@@ -25,6 +28,7 @@ __all__ = [
     "pca_logistic",
     "pearson",
     "predict",
+    "stack",
     "time_learner",
     "top_n_accuracy",
 ]

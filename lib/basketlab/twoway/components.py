@@ -10,29 +10,33 @@ from basketlab.twoway.bits import distinct_rows
 _NEGLIGIBLE = 1e-10
 
 
+def principal_axes(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The sums of squares along each axis of ``rows``, largest first, and the axes as columns.
+
+    They come from the smaller of the two Gram matrices, so a long or a wide block costs little.
+    """
+    tall = len(rows) >= rows.shape[1]
+    variances, vectors = np.linalg.eigh(rows.T @ rows if tall else rows @ rows.T)
+    real = np.flatnonzero(variances > _NEGLIGIBLE * variances.sum())[::-1]
+    variances, vectors = variances[real], vectors[:, real]
+    return variances, vectors if tall else rows.T @ (vectors / np.sqrt(variances))
+
+
 def principal_components(
     known: np.ndarray, new: np.ndarray, n_components: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """The scores of the ``known`` and the ``new`` rows on the leading components of ``known``.
 
-    ``n_components`` is a count, or the share of the variance to reach. The components come from
-    the smaller of the two Gram matrices, so a long or a wide block costs little.
+    ``n_components`` is a count, or the share of the variance to reach.
     """
     mean = known.mean(axis=0)
-    centred = known - mean
-    tall = len(known) >= known.shape[1]
-    variances, vectors = np.linalg.eigh(centred.T @ centred if tall else centred @ centred.T)
-    variances, vectors = variances[::-1], vectors[:, ::-1]
-    total = variances.sum()
+    variances, axes = principal_axes(known - mean)
     if isinstance(n_components, Integral):
         k = int(n_components)
     else:
-        k = 1 + np.count_nonzero(variances.cumsum() < (n_components - _NEGLIGIBLE) * total)
-    k = min(k, np.count_nonzero(variances > _NEGLIGIBLE * total))
-    axes = np.ascontiguousarray(vectors[:, :k])
-    if not tall:
-        axes = centred.T @ (axes / np.sqrt(variances[:k]))
+        enough = (n_components - _NEGLIGIBLE) * variances.sum()
+        k = 1 + int(np.count_nonzero(variances.cumsum() < enough))
     # Equal rows are projected once, so that rounding cannot part them.
     patterns, place = distinct_rows(np.vstack([known, new]))
-    scores = ((patterns - mean) @ axes)[place]
+    scores = ((patterns - mean) @ axes[:, :k])[place]
     return scores[: len(known)], scores[len(known) :]

@@ -1,4 +1,4 @@
-"""The two-way methods by name, each a small function of at most four one-way fits."""
+"""The two-way methods by name, each a small function of some one-way fits."""
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -12,6 +12,7 @@ from basketlab.twoway.blocks import Blocks, Side
 from basketlab.twoway.correlation import DECIMALS, pearson
 from basketlab.twoway.forests import ForestSide, forest
 from basketlab.twoway.logistic import LogisticSide, check_settings, pca_logistic
+from basketlab.twoway.stacking import Estimates, Stacked, stack, stack_inputs
 
 
 class TwoWay:
@@ -82,6 +83,16 @@ class TwoWay:
         """A forest for each active user."""
         return forest(self.blocks.T, self.n_trees, self.seed).T
 
+    @cached_property
+    def stack_inputs(self) -> dict[str, Estimates]:
+        """What the stacked method combines, by name."""
+        return stack_inputs(self.blocks, self.rf_item, self.rf_user)
+
+    @cached_property
+    def stacked(self) -> Stacked:
+        """Our own method, with the weights that it learnt."""
+        return stack(self.blocks, self.stack_inputs)
+
     @property
     def twoway2_undecided(self) -> np.ndarray:
         """The B x D cells where two-way 2 is 0/0 in the paper, and we take the plain mean."""
@@ -116,6 +127,7 @@ _METHODS: dict[str, Callable[[TwoWay], np.ndarray]] = {
     "rf_rsq_score": lambda f: _blend(blends.rsq_score, f.rf_item, f.rf_user),
     "rf_pearson_score": _rf_pearson_score,
     "rf_rsq_scheme": lambda f: _blend(blends.rsq_scheme, f.rf_item, f.rf_user),
+    "stacked": lambda f: f.stacked.prediction.copy(),
 }
 #: The names of all methods, and of the twelve that the paper defines.
 METHODS = tuple(_METHODS)
