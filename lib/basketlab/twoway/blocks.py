@@ -12,7 +12,7 @@ from basketlab.data.interactions import Interactions
 from basketlab.errors import InputError
 
 #: The most cells in one block, B x D included. Blocks are dense, at one byte a known cell.
-MOST_CELLS = 500_000_000
+MOST_CELLS = 200_000_000
 
 
 class Blocks:

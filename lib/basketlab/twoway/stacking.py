@@ -50,14 +50,11 @@ class Stacked(NamedTuple):
 def stack_inputs(blocks: Blocks, rf_item: ForestSide, rf_user: ForestSide) -> dict[str, Estimates]:
     """The two forests, three ridge regressions and popularity."""
     n, b = len(blocks.ac), len(blocks.bc)
-    popular = Estimates(
-        np.tile(blocks.ad.mean(axis=0), (b, 1)),
-        (blocks.ad.sum(axis=0) - blocks.ad) / max(n - 1, 1),
-        np.tile(blocks.ac.mean(axis=0), (b, 1)),
-    )
+    others = (blocks.ad.sum(axis=0) - blocks.ad) / max(n - 1, 1)
+    popular_d, popular_c = (np.tile(block.mean(axis=0), (b, 1)) for block in (blocks.ad, blocks.ac))
     # In a very small forest, some rows were in every tree's sample.
-    by_item = np.where(np.isnan(rf_item.out_of_bag.T), popular.ad, rf_item.out_of_bag.T)
-    by_user = np.where(np.isnan(rf_user.out_of_bag), popular.bc, rf_user.out_of_bag)
+    by_item = np.where(np.isnan(rf_item.out_of_bag.T), others, rf_item.out_of_bag.T)
+    by_user = np.where(np.isnan(rf_user.out_of_bag), popular_c, rf_user.out_of_bag)
     db, cb, da = ridge(blocks.T)
     return {
         "rf_item": Estimates(rf_item.prediction, by_item, None),
@@ -65,7 +62,7 @@ def stack_inputs(blocks: Blocks, rf_item: ForestSide, rf_user: ForestSide) -> di
         "ridge_item": Estimates(*ridge(blocks)),
         "ridge_user": Estimates(db.T, da.T, cb.T),
         "ridge_both": Estimates(*ridge(blocks, intercept=False)),
-        "popular": popular,
+        "popular": Estimates(popular_d, others, popular_c),
     }
 
 
@@ -94,7 +91,7 @@ def stack(blocks: Blocks, inputs: Mapping[str, Estimates]) -> Stacked:
         weights = _weights(np.array(list(guesses.values()), float), getattr(blocks, name))
         learnt[name] = dict(zip(guesses, weights, strict=True))
     prediction = sum(w / 2 * inputs[key].bd for part in learnt.values() for key, w in part.items())
-    return Stacked(prediction, pd.DataFrame(learnt, index=list(inputs)))
+    return Stacked(np.asarray(prediction), pd.DataFrame(learnt, index=list(inputs)))
 
 
 def _weights(guesses: np.ndarray, truth: np.ndarray) -> np.ndarray:
@@ -102,7 +99,8 @@ def _weights(guesses: np.ndarray, truth: np.ndarray) -> np.ndarray:
     from scipy.optimize import nnls
 
     k = len(guesses)
-    x = (guesses - guesses.mean(axis=2, keepdims=True)).reshape(k, -1)
+    guesses -= guesses.mean(axis=2, keepdims=True)
+    x = guesses.reshape(k, -1)
     y = (truth - truth.mean(axis=1, keepdims=True)).ravel()
     pull = _PULL * y.var()
     if pull == 0:
