@@ -1,7 +1,7 @@
 """Our protocol for the thesis's experiments: one cross-validation a data set, and the timings."""
 
 import timeit
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -166,7 +166,7 @@ def timings() -> pd.Series:
         models[name].recommend(data)
 
     models = {"SIR": fixed_models(False)["SIR"], "UIR": UIR(30), "IIR": IIR()}
-    jobs = {}
+    jobs: dict[tuple[str, str], Callable[[], object]] = {}
     for route in ("direct", "indirect"):
         jobs["rules", route] = partial(scored_rules, route)
         jobs["item matrix", route] = partial(IIR(route=route).fit, data)
