@@ -1,58 +1,153 @@
 """Stack: learn how far to trust each kind of evidence, by hiding items from training users."""
 
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import optimize, sparse
-from sklearn.base import clone
+from scipy import sparse
 
-from basketlab.baselines.item_knn import ItemKNN
-from basketlab.baselines.popular import Popular
-from basketlab.baselines.user_knn import UserKNN
-from basketlab.data.interactions import Interactions
-from basketlab.evaluation.splits import assign_folds, reveal
-from basketlab.implicative.iir import IIR
+from basketlab.data.interactions import Interactions, with_values
+from basketlab.errors import InputError, check_choice, check_count
+from basketlab.parallel import one_blas_thread, run_jobs, thread_count
+from basketlab.ranking import top_lists
 from basketlab.recommender import Recommender
+from basketlab.sparse_rows import parts
+from basketlab.stack.evidence import KINDS, SOURCES, Evidence, fit_sources, look_up, seen_by
+from basketlab.stack.rehearsal import held_out_groups, questions
+from basketlab.stack.trust import Examples, Trust, equal_trust, learn_trust
 
-SOURCES = {
-    "implications": IIR(knn=200),
-    "similar items": ItemKNN(),
-    "similar users": UserKNN(200),
-    "popularity": Popular(),
-}
+#: How many candidates of each question the weights are learnt on.
+SHORTLIST = 50
+#: The most that a list of ten can gain, in nDCG's terms, with 1, 2, ... items to find.
+_IDEAL_GAINS = np.cumsum(1 / np.log2(np.arange(2, 12)))
 
 
 @dataclass(eq=False, repr=False)
 class Stack(Recommender):
-    """Combine several kinds of evidence, with weights learnt on held-out users."""
+    """Combine implicative, neighbour, linear and popularity evidence. It needs no tuning.
 
+    A score is a weighted sum of ten models' rescaled scores. The weights vary with the length of
+    the history and with how sure each model is. They are learnt by holding training users out,
+    revealing from one to most of their items, and asking for the rest. With fewer than 20 users
+    of two items or more, the weights are equal.
+
+    ``explain`` gives a row for each model: its ``evidence``, the chief reason in ``because``, the
+    rescaled score as ``value``, the ``weight``, and the ``contribution`` to the score.
+
+    Parameters
+    ----------
+    evidence : collection of {"implicative", "neighbour", "linear", "popularity"}
+        The kinds of model to consult. Leave one out to see what it adds.
+    seed : int
+        Decides which users and items are held out.
+
+    Attributes
+    ----------
+    sources_ : dict of name to recommender
+        The models, fitted on all users, with the items in order of popularity.
+
+    Examples
+    --------
+    >>> data = Interactions.from_baskets([["tea", "jam"], ["tea", "jam"], ["rye", "egg"]] * 10)
+    >>> model = Stack().fit(data)
+    >>> model.recommend([["tea"], ["rye"]], n=1)["item"].tolist()
+    ['jam', 'egg']
+    >>> model.explain(["tea"], "jam").set_index("evidence").loc["SIR", "because"]
+    'tea'
+    """
+
+    evidence: Collection[str] = KINDS
     seed: int = 0
 
     def _fit(self, data: Interactions) -> None:
-        self.weights_ = np.full(len(SOURCES), 1 / len(SOURCES))
-        held_out = np.flatnonzero(assign_folds(data, 1, 5, self.seed) == 0)
-        held_out = held_out[: 2**20 // data.shape[1]]
-        if len(held_out) >= 10:
-            train = data.select(np.setdiff1d(np.arange(len(data)), held_out))
-            self.sources_ = [clone(model).fit(train) for model in SOURCES.values()]
-            test = data.select(held_out)
-            known, hidden = reveal(test, np.minimum(3, test.user_counts - 1), self.seed)
-            free = known.matrix.toarray() == 0
-            hits = hidden.matrix.toarray()[free] >= self.catalogue_.relevant
-            self.weights_ = optimize.nnls(self._features(known.matrix)[free], hits)[0] + 1e-6
-        self.sources_ = [clone(model).fit(data) for model in SOURCES.values()]
+        names, seed = self._source_names(), check_count("seed", self.seed, least=0)
+        # One order of the columns, whatever the input's, makes every sum come out the same.
+        data = data.select(items=self.catalogue_.by_popularity)
+        groups = held_out_groups(data, seed)
+        *fitted, self.sources_ = run_jobs(
+            lambda held_out: fit_sources(names, data.select(~held_out)),
+            [*groups, np.zeros(len(data), bool)],
+            n_jobs=thread_count(),
+            progress=False,
+        )
+        examples = [
+            batch
+            for models, held_out in zip(fitted, groups, strict=True)
+            for batch in self._rehearse(models, data.select(held_out))
+            if len(batch.gains)
+        ]
+        trust = equal_trust(len(names))
+        if examples:
+            with one_blas_thread():
+                trust = learn_trust(Examples(*map(np.concatenate, zip(*examples, strict=True))))
+        self.trust_ = tuple(trust)
 
-    def _features(self, batch: sparse.csr_array) -> np.ndarray:
-        scored = [source._score(batch) for source in self.sources_]
-        dense = [each.toarray() if sparse.issparse(each) else each for each in scored]
-        return np.stack([each / (each.max(1, keepdims=True) + 1e-12) for each in dense], axis=-1)
+    def _source_names(self) -> list[str]:
+        kinds = [self.evidence] if isinstance(self.evidence, str) else self.evidence
+        if not isinstance(kinds, list | tuple) or not kinds:
+            raise InputError(f"evidence must list one or more of: {', '.join(KINDS)}.")
+        kinds = [check_choice("kind of evidence", kind, KINDS) for kind in kinds]
+        return [name for name, source in SOURCES.items() if source.kind in kinds]
+
+    def _rehearse(self, models: dict[str, Recommender], users: Interactions) -> Iterator[Examples]:
+        """Ask ``models`` for the hidden items of ``users``, whom they have not seen."""
+        width = users.shape[1]
+        in_order = np.arange(width, dtype=np.int32)
+        rules = min(SHORTLIST, width), in_order, in_order, self.catalogue_.everything, False
+        asked = list(questions(users, self.catalogue_.relevant, self.seed))
+        if not asked:
+            return
+        histories, wanted = (sparse.vstack(each, "csr") for each in zip(*asked, strict=True))
+
+        def ask(batch: sparse.csr_array, rows: slice) -> Examples:
+            evidence, answers = Evidence(models, batch), wanted[rows]
+            votes = evidence.blend(np.ones((batch.shape[0], len(models))), in_order)
+            items = top_lists(votes, batch, *rules).items
+            to_find = np.diff(answers.indptr)
+            gain = to_find.clip(max=3) / _IDEAL_GAINS[to_find.clip(max=10) - 1]
+            gains = look_up(parts(with_values(answers, gain.repeat(to_find))), items, width)
+            whole = evidence.context, evidence.of(items), gains, items >= 0
+            return Examples(*(array[gains.any(axis=1)] for array in whole))
+
+        yield from self._in_batches(ask, histories)
+
+    def _reordered(self, batch: sparse.csr_array) -> sparse.csr_array:
+        """The batch with its columns in order of popularity."""
+        cells = batch.data.copy(), self.catalogue_.tie_rank[batch.indices], batch.indptr
+        moved = sparse.csr_array(cells, shape=batch.shape)
+        moved.sort_indices()
+        return moved
 
     def _score(self, batch: sparse.csr_array) -> np.ndarray:
-        return (self._features(batch) @ self.weights_).round(9)
+        evidence = Evidence(self.sources_, self._reordered(batch))
+        weights = Trust(*self.trust_).weights(evidence.context)
+        return evidence.blend(weights, self.catalogue_.by_popularity)
 
     def _explain(self, history: sparse.csr_array, item: int) -> pd.DataFrame:
-        values = self._features(history)[0, item]
-        columns = {"evidence": list(SOURCES), "value": values}
-        table = pd.DataFrame(columns | {"contribution": values * self.weights_})
-        return table.sort_values("contribution", ascending=False, ignore_index=True)
+        history, column = self._reordered(history), self.catalogue_.tie_rank[item]
+        evidence = Evidence(self.sources_, history)
+        table = pd.DataFrame(
+            {
+                "evidence": list(self.sources_),
+                "value": evidence.of(np.array([[column]]))[0, 0],
+                "weight": Trust(*self.trust_).weights(evidence.context)[0],
+            }
+        ).query("value > 0")
+        models = [self.sources_[name] for name in table["evidence"]]
+        reasons = [_reason(model._explain(seen_by(model, history), column)) for model in models]
+        table.insert(1, "because", reasons)
+        table["contribution"] = table["value"] * table["weight"]
+        return table.sort_values("contribution", ascending=False, kind="stable", ignore_index=True)
+
+
+def _reason(explanation: pd.DataFrame) -> str:
+    """One model's own explanation in a few words."""
+    if "antecedent" in explanation:
+        return " + ".join(explanation["antecedent"].iloc[0])
+    if "neighbour" in explanation:
+        return f"{len(explanation):,} similar user(s)"
+    if "share" in explanation:
+        return f"{explanation['users'].iloc[0]:,} user(s) in all"
+    helpful = explanation["item"][explanation["contribution"] > 0]
+    return ", ".join(helpful[:2]) or "its base rate"

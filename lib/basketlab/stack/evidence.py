@@ -1,0 +1,154 @@
+"""The models that Stack consults, and how their scores are put on one scale.
+
+Here the columns run from the most to the least popular item, so a model that could not afford
+the whole catalogue is given only the first columns.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import clone
+
+from basketlab.baselines.ease import EASE
+from basketlab.baselines.item_knn import ItemKNN
+from basketlab.baselines.popular import Popular
+from basketlab.baselines.user_knn import UserKNN
+from basketlab.compiled import kernel
+from basketlab.data.interactions import Interactions, keep_cells
+from basketlab.implicative.iir import IIR
+from basketlab.implicative.sir import SIR
+from basketlab.recommender import Recommender
+from basketlab.sparse_rows import Parts, from_parts, parts
+from basketlab.stack.lookalikes import Lookalikes
+from basketlab.stack.masked_ridge import MaskedRidge
+
+
+class Source(NamedTuple):
+    """A model that sees the ``head`` most popular items, and all with ``least`` users or more."""
+
+    kind: str
+    model: Recommender
+    head: int = 1000
+    least: float = np.inf
+
+
+SOURCES = {
+    "SIR": Source("implicative", SIR(), least=10),
+    "IIR": Source("implicative", IIR(knn=300), least=10),
+    "ItemKNN": Source("neighbour", ItemKNN(100, "cosine"), least=10),
+    "UserKNN": Source("neighbour", UserKNN(200, "cosine"), least=0),
+    "Lookalikes, broad": Source("neighbour", Lookalikes(300, 0.6, 10.0), least=0),
+    "Lookalikes, close": Source("neighbour", Lookalikes(100, 1.3, 5.0), least=0),
+    "EASE": Source("linear", EASE(100.0)),
+    "Masked ridge, 1": Source("linear", MaskedRidge(1, 10.0), head=600),
+    "Masked ridge, 3": Source("linear", MaskedRidge(3, 20.0), head=600),
+    "Popular": Source("popularity", Popular()),
+}
+KINDS = tuple(dict.fromkeys(source.kind for source in SOURCES.values()))
+
+
+def fit_sources(names: Iterable[str], data: Interactions) -> dict[str, Recommender]:
+    """Fit each of the named ``SOURCES`` on its own share of the items."""
+    fitted, counts = {}, data.item_counts
+    for name in names:
+        _, model, head, least = SOURCES[name]
+        # Holding users out can empty the first columns, so the most held item always stays.
+        width = max(head, int((counts >= least).sum()), int(counts.argmax()) + 1)
+        fitted[name] = clone(model).fit(data.select(items=slice(width)))
+    return fitted
+
+
+def seen_by(model: Recommender, histories: sparse.csr_array) -> sparse.csr_array:
+    """The first columns of ``histories``, as many as ``model`` was fitted on."""
+    width = len(model.catalogue_.counts)
+    if histories.indices.max(initial=0) >= width:
+        histories = keep_cells(histories, histories.indices < width)
+    return from_parts(parts(histories), width)
+
+
+class Evidence:
+    """What each model says of each item, for a batch of histories.
+
+    Attributes
+    ----------
+    strengths : list of CSR parts, one for each model
+        From 0 to 1: the root of the item's score as a share of the history's best score.
+    context : ndarray of shape (n_histories, 1 + n_models)
+        The logarithms of the history's length and of each model's best score for a new item.
+    """
+
+    def __init__(self, models: Mapping[str, Recommender], histories: sparse.csr_array) -> None:
+        self.shape, self.strengths = histories.shape, []
+        context = np.empty((1 + len(models), self.shape[0]))
+        context[0] = np.maximum(np.diff(histories.indptr), 1)
+        for model, peaks in zip(models.values(), context[1:], strict=True):
+            cells = _cells(model._score(seen_by(model, histories)))
+            self.strengths.append(_strengths(cells, parts(histories), self.shape[1], peaks))
+        self.context = np.log(context.T + 1e-3)
+
+    def blend(self, weights: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """Dense weighted sums, with each item moved to its place in ``columns``.
+
+        ``weights`` has the shape (n_histories, n_models).
+        """
+        sums = np.zeros(self.shape)
+        for strengths, weight in zip(self.strengths, weights.T, strict=True):
+            _add(strengths, np.ascontiguousarray(weight), columns, sums)
+        return sums
+
+    def of(self, items: np.ndarray) -> np.ndarray:
+        """The strengths of a few items a history, of shape (n_histories, n_few, n_models)."""
+        return np.stack([look_up(each, items, self.shape[1]) for each in self.strengths], axis=-1)
+
+
+def _cells(scored: object) -> Parts:
+    """Any result of ``Recommender._score`` as the parts of a CSR matrix."""
+    scores = scored[0] if isinstance(scored, tuple) else scored
+    if not isinstance(scores, np.ndarray):
+        return parts(scores)
+    height, width = scores.shape
+    indptr = np.arange(0, scores.size + 1, width, dtype=np.int32)
+    return indptr, np.tile(np.arange(width, dtype=np.int32), height), scores.flatten()
+
+
+@kernel
+def _strengths(cells: Parts, histories: Parts, width: int, peaks: np.ndarray) -> Parts:
+    """Rescale each row of scores, and write its best score for a new item to ``peaks``."""
+    indptr, items, scores = cells
+    strengths, owner = np.empty(len(scores)), np.full(width, -1, np.int32)
+    for row in range(len(peaks)):
+        for item in histories[1][histories[0][row] : histories[0][row + 1]]:
+            owner[item] = row
+        peak = 0.0
+        for cell in range(indptr[row], indptr[row + 1]):
+            if scores[cell] > peak and owner[items[cell]] != row:
+                peak = scores[cell]
+        peaks[row], scale = peak, 1 / peak if peak > 0 else 0.0
+        for cell in range(np.uint32(indptr[row]), np.uint32(indptr[row + 1])):
+            strengths[cell] = np.sqrt(min(max(scores[cell] * scale, 0.0), 1.0))
+    return indptr, items, strengths
+
+
+@kernel
+def _add(cells: Parts, weights: np.ndarray, columns: np.ndarray, sums: np.ndarray) -> None:
+    indptr, items, values = cells
+    for row, weight in enumerate(weights):
+        for cell in range(np.uint32(indptr[row]), np.uint32(indptr[row + 1])):
+            sums[row, np.uint32(columns[np.uint32(items[cell])])] += weight * values[cell]
+
+
+@kernel
+def look_up(cells: Parts, wanted: np.ndarray, width: int) -> np.ndarray:
+    """Each row's values in its ``wanted`` columns; 0 where it has none, and for column -1."""
+    indptr, items, values = cells
+    found, dense = np.empty(wanted.shape), np.zeros(width + 1)
+    for row in range(len(wanted)):
+        for cell in range(indptr[row], indptr[row + 1]):
+            dense[items[cell]] = values[cell]
+        for place, item in enumerate(wanted[row]):
+            found[row, place] = dense[item]
+        for cell in range(indptr[row], indptr[row + 1]):
+            dense[items[cell]] = 0.0
+    return found
