@@ -5,10 +5,10 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11,<3.14
-  - altair>=5.4
   - beautifulsoup4>=4.13
   - distributed>=2024.8
   - ipykernel>=6.29
+  - ipython>=8.18
   - joblib>=1.4
   - jupyter-book>=1.0.4.post1,<2
   - jupyterlab-myst>=2.4
@@ -16,13 +16,12 @@ dependencies:
   - lazy-loader>=0.4
   - matplotlib-base>=3.9
   - mlxtend>=0.23
-  - nbclient>=0.10
-  - nbformat>=5.10
   - networkx>=3.3
   - numba>=0.61
   - numpy>=2.2
   - pandas>=3.0
   - pooch>=1.8
+  - psutil>=5.9
   - pyarrow>=16
   - scikit-learn>=1.6
   - scipy>=1.17
@@ -36,5 +35,4 @@ dependencies:
       - python-calamine>=0.12
       - sphinx-exercise>=1.0
       - sphinx-mathjax-offline>=0.0.2
-      - vl-convert-python>=1.7
       - -e .

@@ -98,7 +98,8 @@ class Catalogue:
         if not self.has_ratings:
             return ratings
         bottom = min(self.lowest, 0.0)
-        values = (ratings.data - bottom) / ((self.highest - bottom) or 1.0)
+        span = self.highest - bottom
+        values = (ratings.data - bottom) / span if span else np.ones(ratings.nnz)
         return with_values(ratings, values.clip(0, 1))
 
     def align(self, histories: Any) -> tuple[np.ndarray | pd.Index, sparse.csr_array]:

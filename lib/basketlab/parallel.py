@@ -1,8 +1,10 @@
 """The two ways to use several cores: threads inside a kernel, and joblib across whole jobs."""
 
 import os
-from collections.abc import Callable, Iterable
+import threading
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from typing import Any, TypeVar
@@ -15,6 +17,8 @@ Result = TypeVar("Result")
 # Several chunks a thread, so that one slow chunk does not leave the other threads idle.
 _CHUNKS_PER_THREAD = 4
 _inside_job: ContextVar[bool] = ContextVar("inside_job", default=False)
+_blas_lock = threading.Lock()
+_blas_limits: list[Any] = []
 
 
 def thread_count() -> int:
@@ -69,9 +73,18 @@ def run_jobs(
         return list(tqdm(results, description, len(tasks), leave=False, delay=1, disable=silent))
 
 
-def one_blas_thread() -> Any:
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
     """A context in which matrix products use one thread, and so round the same way every time."""
-    return _blas().limit(limits=1, user_api="blas")
+    # The setting is the whole process's, so the last thread to leave restores what the first found.
+    with _blas_lock:
+        _blas_limits.append(None if _blas_limits else _blas().limit(limits=1, user_api="blas"))
+    try:
+        yield
+    finally:
+        with _blas_lock:
+            if (first := _blas_limits.pop()) is not None:
+                first.restore_original_limits()
 
 
 @cache

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
+from scipy import stats
 
 pytestmark = pytest.mark.site
 
@@ -44,6 +45,15 @@ def test_a_solution_unfolds(page):
     page.wait_for_function(
         "([box, folded]) => box.offsetHeight > folded + 40", arg=[solution.element_handle(), folded]
     )
+
+
+def test_the_interactive_figure_moves(page):
+    page.goto("notebooks/measures.html")
+    for k in (1, 3):
+        page.fill("rule-explorer #k", str(k))
+        n, n_a, n_b = (int(page.input_value(f"rule-explorer #{x}")) for x in ("n", "n_a", "n_b"))
+        expected = stats.poisson.sf(k, n_a * (n - n_b) / n)
+        expect(page.locator("rule-explorer #intensity-value")).to_have_text(f"{expected:.3f}")
 
 
 def test_a_notebook_downloads(page):

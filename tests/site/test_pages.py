@@ -54,6 +54,7 @@ def test_no_assignment_is_published(site):
     assignments = {path.name for path in (site.parents[1] / "assignments").glob("*.ipynb")}
     assert assignments
     assert not [path for path in site.rglob("*") if path.name in assignments | {"assignments"}]
+    assert not [path for path in site.rglob("*.ipynb") if b"BEGIN SOLUTION" in path.read_bytes()]
 
 
 def test_launch_buttons_come_with_the_repositorys_address(pages, site):

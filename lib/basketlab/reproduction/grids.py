@@ -16,11 +16,11 @@ def grids(data: Interactions | None = None) -> dict[str, dict[str, list[Any]]]:
     similarities = ["cosine", "pearson" if data and data.has_ratings else "jaccard"]
     return {
         "SIR": {"measure": list(MEASURES), "max_length": [3, 2]},
-        "UIR": {"knn": [50, 150, 500], "typicality": [True, False]},
+        "UIR": {"knn": [10, 50, 250], "typicality": [True, False]},
         "IIR": {"measure": list(MEASURES), "knn": [None, 50]},
         "AssociationRules": {"max_length": [3, 2], "rule_budget": [200_000, 20_000, 2_000]},
         "ItemKNN": {"knn": [None, 100, 20], "similarity": similarities},
-        "UserKNN": {"knn": [50, 150, 500], "similarity": similarities},
+        "UserKNN": {"knn": [10, 50, 250], "similarity": similarities},
         "SVD": {"factors": [1, 2, 4, 8, 16, 48]},
         "ALS": {"factors": [8, 32], "ridge": [5.0, 20.0, 80.0]},
         "EASE": {"ridge": [10.0, 40.0, 150.0, 500.0, 2_000.0, 10_000.0]},
