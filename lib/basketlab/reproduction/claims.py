@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
+import numpy as np
 import pandas as pd
 
 
@@ -66,15 +67,20 @@ ALL_AHEAD = (
 )
 
 
-def all_ahead(differences: pd.DataFrame, digits: int = 4) -> Finding:
-    """Judge by the rule ``ALL_AHEAD`` that each row of a ``paired`` table is above 0."""
+def all_ahead(
+    differences: pd.DataFrame, digits: int = 4, where: Callable[[pd.Series], str] | None = None
+) -> Finding:
+    """Judge by the rule ``ALL_AHEAD`` that each row of a ``paired`` table is above 0.
+
+    The figure is the comparison that tells most against the claim; ``where`` describes its row.
+    """
     ahead, refuted = differences["low"] > 0, differences["high"] <= 0
     verdict = Verdict.HOLDS if ahead.all() else Verdict.INCONCLUSIVE
-    worst = differences.iloc[differences["mean"].fillna(float("inf")).argmin()]
-    figure = interval_text(worst, digits)
+    worst = differences.iloc[np.lexsort((differences["mean"], ahead, ~refuted))[0]]
+    figure = interval_text(worst, digits) + (f" {where(worst)}" if where else "")
     if len(differences) > 1:
         figure = (
-            f"ahead in {ahead.sum()} of {len(differences)} comparisons, level or behind in "
+            f"ahead in {ahead.sum()} of {len(differences)} comparisons, behind or exactly level in "
             f"{refuted.sum()}; least favourable {figure}"
         )
     return Finding(Verdict.FAILS if refuted.any() else verdict, figure)

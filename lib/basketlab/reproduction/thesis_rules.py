@@ -51,14 +51,8 @@ def all_level(leads: pd.DataFrame) -> Finding:
 
 
 def all_leading(leads: pd.DataFrame) -> Finding:
-    """The verdict of ``all_ahead``, with the comparison that tells most against the claim."""
-    ahead, refuted = leads["low"] > 0, leads["high"] <= 0
-    ranked = leads.assign(ahead=ahead, open=~refuted).sort_values(["open", "ahead", "mean"])
-    figure = (
-        f"ahead in {ahead.sum()} of {len(leads)} comparisons, behind or exactly level in "
-        f"{refuted.sum()}; least favourable {interval_text(ranked.iloc[0])}"
-    )
-    return Finding(all_ahead(leads).verdict, f"{figure} {_where(ranked.iloc[0])}")
+    """Judge that each row of a ``paired`` table is above 0."""
+    return all_ahead(leads, where=_where)
 
 
 def clearly_quicker(quick: float, slow: float) -> Finding:
