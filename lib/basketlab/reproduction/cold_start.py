@@ -116,10 +116,14 @@ def draw_blocks(
     return cut(data, users[:a], users[a:], items[:c], items[c:])
 
 
+def popular(blocks: Blocks) -> np.ndarray:
+    """The baseline: every active user gets the share of existing users who hold each item."""
+    return np.tile(blocks.ad.mean(axis=0), (len(blocks.bc), 1))
+
+
 def accuracies(fits: TwoWay, truth: np.ndarray, methods: Sequence[str]) -> pd.DataFrame:
-    """Top-1 to Top-10 accuracy, a column a method. "popular" ranks D by its counts in A."""
-    popular = np.broadcast_to(fits.blocks.ad.sum(axis=0), truth.shape)
-    scores = {name: popular if name == "popular" else fits.predict(name) for name in methods}
+    """Top-1 to Top-10 accuracy, a column a method. "popular" is a method too."""
+    scores = {m: popular(fits.blocks) if m == "popular" else fits.predict(m) for m in methods}
     return pd.DataFrame(
         {name: top_n_accuracy(score, truth, LONGEST_LIST) for name, score in scores.items()},
         index=pd.RangeIndex(1, LONGEST_LIST + 1, name="n"),

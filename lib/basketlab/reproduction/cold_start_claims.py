@@ -18,6 +18,7 @@ from basketlab.reproduction.claims import (
     whether,
 )
 from basketlab.reproduction.cold_start import CASES, PROPOSALS, SIDES, Results, run_cases
+from basketlab.reproduction.groceries_claims import OUR_COMPONENTS
 
 Pairs = Sequence[tuple[str, str]]
 #: A rule in words, and the function that applies it.
@@ -88,7 +89,7 @@ def _as_good(results: Results) -> Finding:
 
 def _mostly_undefined(results: Results) -> Finding:
     shares = results.diagnosis.loc[4, "twoway1_undefined"]
-    ours = f"undefined cells in {(shares > 0).sum()} of {len(shares)} draws; {shares.mean():.0%} of all"
+    ours = f"{shares.mean():.0%} of cells undefined, in {(shares > 0).sum()} of {len(shares)} draws"
     return whether((shares > 0).mean() > 0.5, ours)
 
 
@@ -96,7 +97,10 @@ def _negative(results: Results) -> Finding:
     shares = results.diagnosis.groupby("case").mean()
     found = shares.loc[3, ["empty_item", "rf_item_negative"]].tolist()
     found += shares.loc[4, ["empty_user", "rf_user_negative"]].tolist()
-    ours = "case 3: {:.0%} of items empty, {:.0%} negative; case 4: {:.0%} of users empty, {:.0%} negative"
+    ours = (
+        "in case 3, {:.0%} of items are empty and {:.0%} have a negative R-square; "
+        "in case 4, {:.0%} and {:.0%} of users"
+    )
     return whether(min(found) > 0, ours.format(*found))
 
 
@@ -137,7 +141,7 @@ _REGISTER: tuple[tuple[str, str, str, str, Rule], ...] = (
     ("pcalr-item-best", "section 4.2.2",
      "In cases 3 and 4 item modelling is the best form of PCA+LR.",
      "0.56 against 0.45; 0.79 against 0.69",
-     ahead(_EXTREME, list(product(["pcalr_item"], ["pcalr_user", "pcalr_twoway1", "pcalr_twoway2"])))),
+     ahead(_EXTREME, [("pcalr_item", f"pcalr_{x}") for x in ("user", "twoway1", "twoway2")])),
     ("twoway2-beats-twoway1", "section 4.2.2",
      "In cases 3 and 4 two-way 2 is more accurate than two-way 1.",
      "0.45 against 0.37; 0.69 against NA",
@@ -228,6 +232,7 @@ def claims(
             chapter="cold-start",
             judge=partial(judge, rule),
             stand_in=stand_in,
+            reconstruction=OUR_COMPONENTS if "twoway" in key or "pcalr" in key else "",
         )
         for key, place, statement, published, rule in _REGISTER
     ]

@@ -13,12 +13,12 @@ from basketlab.data import datasets
 from basketlab.parallel import one_blas_thread
 from basketlab.reproduction.cache import experiment
 from basketlab.reproduction.cold_start import CASES, draw_blocks
-from basketlab.twoway import Blocks, cut, forest, pca_logistic, pearson, time_learner
+from basketlab.twoway import Blocks, forest, pca_logistic, pearson, time_learner
 from basketlab.twoway.components import principal_components
 from basketlab.twoway.irls import fit_logistic
 
 #: The sizes that are timed. The other dimension stays at its middle value.
-SIZES = {"users": (500, 2000, 8000), "items": (10, 40, 160)}
+SIZES = {"users": (2000, 8000, 32_000), "items": (10, 40, 160)}
 TREES = 20
 _RIDGE = 0.01
 
@@ -69,19 +69,19 @@ TASKS = FITTING | PREDICTING
 def growth() -> pd.DataFrame:
     """Seconds for each task on parts of Groceries, indexed by what ``grows`` and its ``size``.
 
-    The active item is the most popular one. Prediction is timed only as the users grow.
+    Baskets repeat when they run out. The active item is the most popular one, and the active user
+    the largest basket. Prediction is timed only as the users grow.
     """
     data = datasets.groceries()
-    target, *others = np.argsort(-data.item_counts, kind="stable")
+    held = data.matrix.toarray()[:, np.argsort(-data.item_counts, kind="stable")]
+    largest = held[[data.user_counts.argmax()]]
     rows = {}
     with one_blas_thread():
         for grows, tasks in (("users", TASKS), ("items", FITTING)):
             for size in SIZES[grows]:
                 shape = {name: sizes[1] for name, sizes in SIZES.items()} | {grows: size}
-                # The largest basket is the active user, so that user modelling has work to do.
-                active = data.user_counts.argmax()
-                existing = np.delete(np.arange(len(data)), active)[: shape["users"]]
-                blocks, _ = cut(data, existing, [active], others[: shape["items"]], [target])
+                known = np.resize(held, (shape["users"], held.shape[1]))[:, : 1 + shape["items"]]
+                blocks = Blocks(known[:, 1:], known[:, :1], largest[:, 1 : 1 + shape["items"]])
                 rows[grows, size] = {name: task.seconds(blocks) for name, task in tasks.items()}
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis(["grows", "size"])
 
@@ -94,6 +94,7 @@ def exponents(times: pd.DataFrame) -> pd.Series:
     >>> exponents(pd.DataFrame({"pairs": [1.0, 16.0]}, index=[10, 40])).tolist()
     [2.0]
     """
+    times = times.clip(lower=1e-12)  # a difference of two timings can be 0
     return np.log(times.iloc[-1] / times.iloc[0]) / np.log(times.index[-1] / times.index[0])
 
 

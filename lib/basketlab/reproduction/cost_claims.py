@@ -32,7 +32,7 @@ def _bound(key: str, statement: str, published: str, *tasks: str) -> Claim:
         key=f"paper-cost-{key}",
         statement=statement,
         published=published,
-        experiment="Processor time of our code on 500 to 8,000 Groceries baskets and 40 items.",
+        experiment="Processor time of our code on 2,000 to 32,000 Groceries baskets and 40 items.",
         rule=f"Holds if time grows with a power of n at most {SLACK} above the stated; else fails.",
         judge=partial(_within_bound, *tasks),
     )

@@ -28,7 +28,7 @@ _SEEDS = (
     "the test labels. Only the seed varies; errors are compared as rates."
 )
 _ON_CURVE = "Holds if some cutoff gives exactly the published counts for each row; else fails."
-_K = "Our number of components: the fewest that reach 80% of the variance."
+OUR_COMPONENTS = "Our number of components: the fewest that reach 80% of the variance."
 
 
 def _fits() -> tuple[TwoWay, np.ndarray]:
@@ -102,7 +102,7 @@ CLAIMS = (
         _SPLIT,
         _ON_CURVE,
         judge=partial(_on_curve, "pcalr_item"),
-        reconstruction=_K,
+        reconstruction=OUR_COMPONENTS,
     ),
     _claim(
         "paper-groceries-pcalr-user-row",
@@ -112,7 +112,7 @@ CLAIMS = (
         _SPLIT,
         _ON_CURVE,
         judge=partial(_on_curve, "pcalr_user"),
-        reconstruction=_K,
+        reconstruction=OUR_COMPONENTS,
     ),
     _claim(
         "paper-groceries-forest-rows",
@@ -131,7 +131,7 @@ CLAIMS = (
         _SPLIT,
         "Holds if the paper's formulas leave a cell undefined for each of them; else fails.",
         judge=_no_prediction,
-        reconstruction=_K,
+        reconstruction=OUR_COMPONENTS,
     ),
     _ranking(
         "fewest-errors",
