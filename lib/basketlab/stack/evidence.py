@@ -5,18 +5,21 @@ the whole catalogue is given only the first columns.
 """
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 from sklearn.base import clone
 
+from basketlab.baselines.association import AssociationRules
 from basketlab.baselines.ease import EASE
 from basketlab.baselines.item_knn import ItemKNN
 from basketlab.baselines.popular import Popular
 from basketlab.baselines.user_knn import UserKNN
 from basketlab.compiled import kernel
 from basketlab.data.interactions import Interactions, keep_cells
+from basketlab.errors import InputError
 from basketlab.implicative.iir import IIR
 from basketlab.implicative.sir import SIR
 from basketlab.recommender import Recommender
@@ -37,10 +40,10 @@ class Source(NamedTuple):
 SOURCES = {
     "SIR": Source("implicative", SIR(), least=10),
     "IIR": Source("implicative", IIR(knn=300), least=10),
+    "AssociationRules": Source("association", AssociationRules(), least=10),
     "ItemKNN": Source("neighbour", ItemKNN(100, "cosine"), least=10),
     "UserKNN": Source("neighbour", UserKNN(200, "cosine"), least=0),
-    "Lookalikes, broad": Source("neighbour", Lookalikes(300, 0.6, 10.0), least=0),
-    "Lookalikes, close": Source("neighbour", Lookalikes(100, 1.3, 5.0), least=0),
+    "Lookalikes": Source("neighbour", Lookalikes(), least=0),
     "EASE": Source("linear", EASE(100.0)),
     "Masked ridge, 1": Source("linear", MaskedRidge(1, 10.0), head=600),
     "Masked ridge, 3": Source("linear", MaskedRidge(3, 20.0), head=600),
@@ -50,13 +53,18 @@ KINDS = tuple(dict.fromkeys(source.kind for source in SOURCES.values()))
 
 
 def fit_sources(names: Iterable[str], data: Interactions) -> dict[str, Recommender]:
-    """Fit each of the named ``SOURCES`` on its own share of the items."""
+    """Fit each of the named ``SOURCES`` on its own share of the items.
+
+    A model that refuses the data is missing from the result. The rule models refuse when scores
+    of items always occur together, so that no support keeps their rules within the budget.
+    """
     fitted, counts = {}, data.item_counts
     for name in names:
         _, model, head, least = SOURCES[name]
         # Holding users out can empty the first columns, so the most held item always stays.
         width = max(head, int((counts >= least).sum()), int(counts.argmax()) + 1)
-        fitted[name] = clone(model).fit(data.select(items=slice(width)))
+        with suppress(InputError):
+            fitted[name] = clone(model).fit(data.select(items=slice(width)))
     return fitted
 
 

@@ -48,9 +48,9 @@ class Lookalikes(Recommender):
     array([[0. , 0.5, 0.5, 1. ]])
     """
 
-    knn: int = 300
-    sharpness: float = 0.6
-    loyalty: float = 10.0
+    knn: int = 150
+    sharpness: float = 1.2
+    loyalty: float = 5.0
 
     def _fit(self, data: Interactions) -> None:
         say = say_of_users(data)

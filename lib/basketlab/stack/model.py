@@ -1,6 +1,7 @@
 """Stack: learn how far to trust each kind of evidence, by hiding items from training users."""
 
-from collections.abc import Collection, Iterator
+import warnings
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from basketlab.data.interactions import Interactions, with_values
-from basketlab.errors import InputError, check_choice, check_count
+from basketlab.errors import InputError, Notice, check_choice, check_count
 from basketlab.parallel import one_blas_thread, run_jobs, thread_count
 from basketlab.ranking import top_lists
 from basketlab.recommender import Recommender
@@ -25,7 +26,7 @@ _IDEAL_GAINS = np.cumsum(1 / np.log2(np.arange(2, 12)))
 
 @dataclass(eq=False, repr=False)
 class Stack(Recommender):
-    """Combine implicative, neighbour, linear and popularity evidence. It needs no tuning.
+    """Combine the evidence of rules, neighbours, regressions and popularity, with no tuning.
 
     A score is a weighted sum of ten models' rescaled scores. The weights vary with the length of
     the history and with how sure each model is. They are learnt by holding training users out,
@@ -37,7 +38,7 @@ class Stack(Recommender):
 
     Parameters
     ----------
-    evidence : collection of {"implicative", "neighbour", "linear", "popularity"}
+    evidence : list of {"implicative", "association", "neighbour", "linear", "popularity"}
         The kinds of model to consult. Leave one out to see what it adds.
     seed : int
         Decides which users and items are held out.
@@ -57,7 +58,7 @@ class Stack(Recommender):
     'tea'
     """
 
-    evidence: Collection[str] = KINDS
+    evidence: Sequence[str] = KINDS
     seed: int = 0
 
     def _fit(self, data: Interactions) -> None:
@@ -65,19 +66,26 @@ class Stack(Recommender):
         # One order of the columns, whatever the input's, makes every sum come out the same.
         data = data.select(items=self.catalogue_.by_popularity)
         groups = held_out_groups(data, seed)
-        *fitted, self.sources_ = run_jobs(
+        fits = run_jobs(
             lambda held_out: fit_sources(names, data.select(~held_out)),
             [*groups, np.zeros(len(data), bool)],
             n_jobs=thread_count(),
             progress=False,
         )
+        usable = [name for name in names if all(name in models for models in fits)]
+        if refused := ", ".join(name for name in names if name not in usable):
+            message = f"These data are past the limits of {refused}"
+            if not usable:
+                raise InputError(f"{message}. Choose other kinds of evidence.")
+            warnings.warn(f"{message}, so Stack does without.", Notice, stacklevel=3)
+        *fitted, self.sources_ = ({name: models[name] for name in usable} for models in fits)
         examples = [
             batch
             for models, held_out in zip(fitted, groups, strict=True)
             for batch in self._rehearse(models, data.select(held_out))
             if len(batch.gains)
         ]
-        trust = equal_trust(len(names))
+        trust = equal_trust(len(usable))
         if examples:
             with one_blas_thread():
                 trust = learn_trust(Examples(*map(np.concatenate, zip(*examples, strict=True))))

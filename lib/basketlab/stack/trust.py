@@ -92,7 +92,7 @@ def learn_trust(examples: Examples) -> Trust:
         blocks = (pairs.T @ covariances.reshape(len(design), -1)).reshape(np.repeat(prior.shape, 2))
         return blocks.swapaxes(1, 2).reshape(prior.size, -1) + PENALTY * np.eye(prior.size)
 
-    options = {"initial_trust_radius": 10.0, "gtol": 0.5}
+    options = {"initial_trust_radius": 10.0, "gtol": 0.05}
     change = optimize.minimize(
         loss_and_gradient, np.zeros(prior.size), (), "trust-exact", True, hessian, options=options
     ).x
