@@ -14,7 +14,6 @@ import pandas as pd
 from harness import Case, Timed, complete_journey, time_in_r
 
 import basketlab as bl
-from basketlab.data.interactions import cell_rows
 
 Source = Callable[[], bl.Interactions]
 
@@ -26,17 +25,6 @@ groceries, msweb, courses = map(
 @cache
 def movielens() -> bl.Interactions:
     return bl.datasets.movielens().binary()
-
-
-@cache
-def ten_journeys() -> bl.Interactions:
-    """Ten copies of Complete Journey, each with a different tenth of its lines left out."""
-    data = complete_journey()
-    rows, columns = cell_rows(data.matrix), data.matrix.indices
-    left_out = np.random.default_rng(0).integers(10, size=len(rows))
-    copies = [(rows[left_out != k] + k * len(data), columns[left_out != k]) for k in range(10)]
-    cells = map(np.concatenate, zip(*copies, strict=True))
-    return bl.Interactions.from_codes(*cells, range(10 * len(data)), data.items)
 
 
 def mine(source: Source, *thresholds: float) -> pd.DataFrame:
@@ -75,8 +63,8 @@ def arules(source: Source, support: float, confidence: float, length: int) -> Ti
         return time_in_r(["arules"], setup, "apriori(baskets, wanted, NULL, list(verbose = FALSE))")
 
 
-def fit_and_recommend(model: bl.Recommender, source: Source) -> pd.DataFrame:
-    return model.fit(source()).recommend(source().select(slice(20_000)))
+def fit_and_recommend(model: bl.Recommender) -> pd.DataFrame:
+    return model.fit(complete_journey()).recommend(complete_journey().select(slice(20_000)))
 
 
 def arules_at_our_support(source: Source) -> Timed:
@@ -93,7 +81,6 @@ def cases() -> Iterator[Case]:
         ("MovieLens, rated or not", movielens, (0.1, 0.5, 4), ["apriori"]),
         ("Complete Journey", complete_journey, (0.0001, 0.1, 3), []),
     ]:
-        source()  # so that reading is no part of the peak memory
         ours = partial(mine, source, *thresholds)
         described = "{}: support {}, confidence {}, length {}".format(name, *thresholds)
         peers = {f"mlxtend {m}": partial(mlxtend, m, source, *thresholds) for m in miners}
@@ -104,15 +91,9 @@ def cases() -> Iterator[Case]:
         yield Case("mine_rules, beside R", described, ours, peers)
 
     for name, source in [("Courses", courses), ("Complete Journey", complete_journey)]:
-        source()
         peers = {"arules": partial(arules_at_our_support, source)}
         yield Case("SIR: fit", name, lambda source=source: bl.SIR().fit(source()), peers)
 
-    for name, source in [
-        ("Complete Journey", complete_journey),
-        ("Complete Journey x 10", ten_journeys),
-    ]:
-        source()
-        for model in bl.SIR(), bl.AssociationRules():
-            feature = f"{type(model).__name__}: fit, and top 10 for 20,000 baskets"
-            yield Case(feature, name, partial(fit_and_recommend, model, source))
+    for model in bl.SIR(), bl.AssociationRules():
+        feature = f"{type(model).__name__}: fit, and top 10 for 20,000 baskets"
+        yield Case(feature, "Complete Journey", partial(fit_and_recommend, model))

@@ -9,7 +9,7 @@ from basketlab.implicative.sir import CONTRIBUTIONS
 FORMULAS = {"intensity": intensity, "entropic": entropic_intensity, "cohesion": cohesion}
 RNG = np.random.default_rng(0)
 TASTE = RNG.random((90, 1)) < 0.5
-HELD = RNG.random((90, 8)) < np.where(TASTE == (np.arange(8) < 4), 0.85, 0.2)
+HELD = RNG.random((90, 8)) < np.where((np.arange(8) < 4) == TASTE, 0.85, 0.2)
 STARS = np.where(HELD, RNG.choice([2, 4, 4.5, 5], HELD.shape), 0)
 
 
