@@ -1,7 +1,8 @@
 """The two-way methods beside scikit-learn, R's randomForest, statsmodels and plain NumPy.
 
-A peer fits one model for each target, so it is timed on a few targets, spread over all cores,
-and scaled. A blend's peer is charged for its two sides only, not for weights or blending.
+A peer fits one model for each target, so it is timed on a few targets and scaled, as if all cores
+shared the targets with no loss.
+A blend's peer is charged for its two sides only, not for weights or blending.
 """
 
 import os
@@ -26,7 +27,7 @@ from basketlab.twoway import Blocks
 
 CORES = os.cpu_count() or 1
 TREES = 500
-SMALL, LARGE, GROCERIES = "case 2", "courses, 2,000 + 500 users x 600 + 100 items", "Groceries"
+SMALL, LARGE, GROCERIES = "case 2", "courses, 1,500 + 100 users x 400 + 40 items", "Groceries"
 # About how long a peer may spend on one side's sample of targets.
 SAMPLE_SECONDS = 1.0
 
@@ -40,7 +41,7 @@ def problem(name: str) -> Blocks:
         milk = data.items == "whole milk"
         return twoway.cut(data, slice(20), slice(20, 1000), ~milk, milk)[0]
     if name == LARGE:
-        return draw_blocks(datasets.courses(), Sizes(2000, 600, 500, 100), seed=11)[0]
+        return draw_blocks(datasets.courses(), Sizes(1500, 400, 100, 40), seed=11)[0]
     return draw_blocks(datasets.movielens(), CASES[int(name[-1])], seed=11)[0]
 
 
