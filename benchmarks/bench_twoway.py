@@ -66,7 +66,7 @@ def sklearn_forests(blocks: Blocks) -> float:
 
 def r_forests(blocks: Blocks) -> float:
     # R's time grows with the size of the block, so a large one gets fewer trees and targets.
-    trees, sample = (TREES, 16) if blocks.ac.size < 5000 else (10**6 // blocks.ac.size + 2, 4)
+    trees, sample = (TREES, 16) if blocks.ac.size < 5000 else (10**6 // blocks.ac.size + 10, 4)
     targets = blocks.ad[:, :sample]
     with tempfile.TemporaryDirectory() as folder:
         setup = ""
