@@ -27,7 +27,7 @@ from basketlab.twoway import Blocks
 
 CORES = os.cpu_count() or 1
 TREES = 500
-SMALL, LARGE, GROCERIES = "case 2", "courses, 1,500 + 100 users x 400 + 40 items", "Groceries"
+SMALL, LARGE, GROCERIES = "case 2", "courses, 2,000 + 500 users x 600 + 100 items", "Groceries"
 # About how long a peer may spend on one side's sample of targets.
 SAMPLE_SECONDS = 1.0
 
@@ -41,7 +41,7 @@ def problem(name: str) -> Blocks:
         milk = data.items == "whole milk"
         return twoway.cut(data, slice(20), slice(20, 1000), ~milk, milk)[0]
     if name == LARGE:
-        return draw_blocks(datasets.courses(), Sizes(1500, 400, 100, 40), seed=11)[0]
+        return draw_blocks(datasets.courses(), Sizes(2000, 600, 500, 100), seed=11)[0]
     return draw_blocks(datasets.movielens(), CASES[int(name[-1])], seed=11)[0]
 
 
