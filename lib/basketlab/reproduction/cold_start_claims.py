@@ -30,6 +30,7 @@ _EXPERIMENT = (
     "Random draws of each case, by default 30 with 500 trees. Methods are compared in pairs by "
     "the mean of Top-1 to Top-10 accuracy, corrected for all pairs in all four cases."
 )
+_OUR_PCALR = f"{OUR_COMPONENTS} Undefined scores rank last, so two-way 1 always has an accuracy."
 _MILD, _EXTREME, _ALL = (1, 2), (3, 4), tuple(CASES)
 _ONE_WAY = sorted({side for sides in SIDES.values() for side in sides})
 
@@ -232,7 +233,7 @@ def claims(
             chapter="cold-start",
             judge=partial(judge, rule),
             stand_in=stand_in,
-            reconstruction=OUR_COMPONENTS if "twoway" in key or "pcalr" in key else "",
+            reconstruction=_OUR_PCALR if "twoway" in key or "pcalr" in key else "",
         )
         for key, place, statement, published, rule in _REGISTER
     ]

@@ -13,7 +13,7 @@ from basketlab.data import datasets
 from basketlab.parallel import one_blas_thread
 from basketlab.reproduction.cache import experiment
 from basketlab.reproduction.cold_start import CASES, draw_blocks
-from basketlab.twoway import Blocks, forest, pca_logistic, pearson, time_learner
+from basketlab.twoway import Blocks, Side, forest, pca_logistic, pearson, time_learner
 from basketlab.twoway.components import principal_components
 from basketlab.twoway.irls import fit_logistic
 
@@ -21,6 +21,7 @@ from basketlab.twoway.irls import fit_logistic
 SIZES = {"users": (2000, 8000, 32_000), "items": (10, 40, 160)}
 TREES = 20
 _RIDGE = 0.01
+_BRIEF = 0.025
 
 
 class Task(NamedTuple):
@@ -32,10 +33,10 @@ class Task(NamedTuple):
 
 
 def seconds(work: Callable[..., object], *arguments: object) -> float:
-    """The least processor time of three calls."""
-    return min(
-        timeit.repeat(partial(work, *arguments), timer=time.process_time, number=1, repeat=3)
-    )
+    """The least processor time of three calls, or of fifteen if a call is brief and so noisy."""
+    timer = timeit.Timer(partial(work, *arguments), timer=time.process_time)
+    times = timer.repeat(3, number=1)
+    return min(times + timer.repeat(12 if min(times) < _BRIEF else 0, number=1))
 
 
 def _all_pairs(blocks: Blocks) -> float:
@@ -45,6 +46,10 @@ def _all_pairs(blocks: Blocks) -> float:
 def _logistic(blocks: Blocks) -> float:
     design = np.column_stack([np.ones(len(blocks.ac)), blocks.ac])
     return seconds(fit_logistic, design, blocks.ad.T.copy(), _RIDGE)
+
+
+def _per_cell(learner: Callable[[Blocks], Side], users: int, blocks: Blocks) -> float:
+    return time_learner(learner, Blocks(blocks.ac, blocks.ad, blocks.ac), users)[1]
 
 
 _forest = partial(forest, n_trees=TREES)
@@ -57,9 +62,9 @@ FITTING = {
     "Forest": Task(lambda b: seconds(_forest, b), 1, 1),
 }
 PREDICTING = {
-    "Pearson user": Task(lambda b: time_learner(pearson, b, 2000)[1], 1, 0),
-    "PCA+LR item": Task(lambda b: time_learner(pca_logistic, b, 100_000)[1], 0, 0),
-    "RF item": Task(lambda b: time_learner(_forest, b, 50_000)[1], 0, 0),
+    "Pearson user": Task(partial(_per_cell, pearson, 2000), 1, 0),
+    "PCA+LR item": Task(partial(_per_cell, pca_logistic, 100_000), 0, 0),
+    "RF item": Task(partial(_per_cell, _forest, 50_000), 0, 0),
     "RF user, new user": Task(lambda b: seconds(partial(forest, n_trees=100), b.T), 0, 0),
 }
 TASKS = FITTING | PREDICTING
@@ -69,7 +74,7 @@ TASKS = FITTING | PREDICTING
 def growth() -> pd.DataFrame:
     """Seconds for each task on parts of Groceries, indexed by what ``grows`` and its ``size``.
 
-    Baskets repeat when they run out. The active item is the most popular one, and the active user
+    Baskets repeat when they run out. The active item is the most popular one, and the new user
     the largest basket. Prediction is timed only as the users grow.
     """
     data = datasets.groceries()

@@ -3,6 +3,7 @@
 Timings are noisy, so each rule leaves a wide margin, and the findings quote no seconds.
 """
 
+from dataclasses import replace
 from functools import partial
 
 from basketlab.reproduction import cost
@@ -78,12 +79,14 @@ CLAIMS = (
         "O(1)",
         "PCA+LR item",
     ),
-    _bound(
-        "constant-prediction",
-        "The proposed methods predict in constant time, and so suit online use, where each "
-        "request brings a new user.",
-        "O(1)",
-        "RF user, new user",
+    replace(
+        _bound(
+            "constant-prediction",
+            "The proposed methods predict in constant time, and so suit online use.",
+            "O(1)",
+            "RF user, new user",
+        ),
+        reconstruction="We take an online request to come from a user who was not seen before.",
     ),
     _order(
         "models-cost-more",

@@ -28,7 +28,8 @@ _SEEDS = (
     "the test labels. Only the seed varies; errors are compared as rates."
 )
 _ON_CURVE = "Holds if some cutoff gives exactly the published counts for each row; else fails."
-OUR_COMPONENTS = "Our number of components: the fewest that reach 80% of the variance."
+_TIES = "Of the cutoffs with the fewest errors, we take the one that flags least."
+OUR_COMPONENTS = "PCA+LR keeps the fewest components that reach 80% of the variance."
 
 
 def _fits() -> tuple[TwoWay, np.ndarray]:
@@ -54,7 +55,7 @@ def _within_seeds() -> Finding:
 def _no_prediction() -> Finding:
     fits, truth = _fits()
     first, second = np.isnan(fits.predict("pcalr_twoway1")).sum(), fits.twoway2_undecided.sum()
-    ours = f"of {truth.size} cells, two-way 1 leaves {first} undefined and two-way 2 {second}"
+    ours = f"of {truth.size} cells, {first} are undefined in two-way 1 and {second} in two-way 2"
     return whether(first > 0 and second > 0, ours)
 
 
@@ -79,6 +80,7 @@ def _ranking(
     return _claim(
         f"paper-groceries-{key}", "Paper, section 4.2.1", statement, published, _SEEDS, ALL_AHEAD,
         judge=lambda: _better(groceries.over_seeds(), *parts),
+        reconstruction="" if all(part[0] == "errors" for part in parts) else _TIES,
     )  # fmt: skip
 
 
