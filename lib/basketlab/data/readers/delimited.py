@@ -100,6 +100,7 @@ class Delimited(Table):
                     ),
                     pyarrow.csv.ParseOptions(
                         delimiter=self._mark,
+                        quote_char=self._quoted and '"',
                         newlines_in_values=self._quoted,
                         ignore_empty_lines=False,
                     ),
