@@ -56,7 +56,7 @@ def test_strengths_are_roots_of_shares_of_the_best_new_item():
     np.testing.assert_allclose(
         evidence.of(np.array([[0, 1, 2, -1]], np.int32)).ravel(), [1, 1, 0.5, 0]
     )
-    np.testing.assert_allclose(np.exp(evidence.context), [[1, 0.8]], atol=2e-3)
+    np.testing.assert_allclose(evidence.context, [[1, np.log(1), np.log(0.8)]], atol=2e-3)
 
 
 def test_trust_between_two_candidates_is_a_logistic_regression(monkeypatch):
@@ -84,13 +84,16 @@ def test_questions_split_each_user_and_ask_only_for_relevant_items(random_data):
     assert [set(np.diff(shown.indptr)) for shown, _ in asked[:3]] == [{1}, {2}, {3}]
     for shown, wanted in asked:
         assert (shown * wanted).nnz == 0
-        assert wanted.data.min() >= 4
         assert np.diff(wanted.indptr).min() > 0
+    rated = baskets([{"a": 5, "b": 4, "c": 1, "d": 2}] * 40)
+    shown, wanted = next(questions(rated, relevant=4, seed=0))
+    gains = {tuple(row.round(3)) for row in wanted.toarray()}
+    assert gains == {(0, 1, 0, 0), (1, 0, 0, 0), (1.226, 1.226, 0, 0)}  # 2 / (1 + 1 / log2(3))
 
 
 @pytest.mark.parametrize(("users", "groups", "each"), [(19, 0, 0), (100, 5, 20), (15000, 1, 1500)])
 def test_enough_users_are_held_out_and_no_more(users, groups, each):
-    masks = held_out_groups(baskets([["a", "b"]] * users + [["a"]] * 5), seed=0)
+    masks = held_out_groups(baskets([list("abcd")] * users + [["a"]] * 5), seed=0)
     assert [mask.sum() for mask in masks] == [each] * groups
     assert np.max(sum(masks)) <= 1
 

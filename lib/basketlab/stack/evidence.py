@@ -83,18 +83,18 @@ class Evidence:
     ----------
     strengths : list of CSR parts, one for each model
         From 0 to 1: the root of the item's score as a share of the history's best score.
-    context : ndarray of shape (n_histories, 1 + n_models)
-        The logarithms of the history's length and of each model's best score for a new item.
+    context : ndarray of shape (n_histories, 2 + n_models)
+        Whether the history is a single item, then the logarithms of its length and of each
+        model's best score for a new item.
     """
 
     def __init__(self, models: Mapping[str, Recommender], histories: sparse.csr_array) -> None:
         self.shape, self.strengths = histories.shape, []
-        context = np.empty((1 + len(models), self.shape[0]))
-        context[0] = np.maximum(np.diff(histories.indptr), 1)
-        for model, peaks in zip(models.values(), context[1:], strict=True):
+        lengths, best = np.diff(histories.indptr), np.empty((len(models), self.shape[0]))
+        for model, peaks in zip(models.values(), best, strict=True):
             cells = _cells(model._score(seen_by(model, histories)))
             self.strengths.append(_strengths(cells, parts(histories), self.shape[1], peaks))
-        self.context = np.log(context.T + 1e-3)
+        self.context = np.vstack([lengths == 1, np.log(np.vstack([lengths, best]) + 1e-3)]).T
 
     def blend(self, weights: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """Dense weighted sums, with each item moved to its place in ``columns``.

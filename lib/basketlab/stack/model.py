@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from basketlab.data.interactions import Interactions, with_values
+from basketlab.data.interactions import Interactions
 from basketlab.errors import InputError, Notice, check_choice, check_count
 from basketlab.parallel import one_blas_thread, run_jobs, thread_count
 from basketlab.ranking import top_lists
@@ -20,8 +20,6 @@ from basketlab.stack.trust import Examples, Trust, equal_trust, learn_trust
 
 #: How many candidates of each question the weights are learnt on.
 SHORTLIST = 50
-#: The most that a list of ten can gain, in nDCG's terms, with 1, 2, ... items to find.
-_IDEAL_GAINS = np.cumsum(1 / np.log2(np.arange(2, 12)))
 
 
 @dataclass(eq=False, repr=False)
@@ -109,12 +107,10 @@ class Stack(Recommender):
         histories, wanted = (sparse.vstack(each, "csr") for each in zip(*asked, strict=True))
 
         def ask(batch: sparse.csr_array, rows: slice) -> Examples:
-            evidence, answers = Evidence(models, batch), wanted[rows]
+            evidence = Evidence(models, batch)
             votes = evidence.blend(np.ones((batch.shape[0], len(models))), in_order)
             items = top_lists(votes, batch, *rules).items
-            to_find = np.diff(answers.indptr)
-            gain = to_find.clip(max=3) / _IDEAL_GAINS[to_find.clip(max=10) - 1]
-            gains = look_up(parts(with_values(answers, gain.repeat(to_find))), items, width)
+            gains = look_up(parts(wanted[rows]), items, width)
             whole = evidence.context, evidence.of(items), gains, items >= 0
             return Examples(*(array[gains.any(axis=1)] for array in whole))
 

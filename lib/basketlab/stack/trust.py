@@ -50,8 +50,8 @@ class Trust(NamedTuple):
 
 def equal_trust(n_models: int) -> Trust:
     """The prior: the same weight for every model and history."""
-    none = np.zeros(1 + n_models)
-    return Trust(np.full(n_models, PRIOR_TOTAL / n_models), np.outer(none, none[1:]), none, none)
+    none = np.zeros(2 + n_models)
+    return Trust(np.full(n_models, PRIOR_TOTAL / n_models), np.outer(none, none[2:]), none, none)
 
 
 def learn_trust(examples: Examples) -> Trust:
