@@ -1,8 +1,8 @@
 """The two-way methods beside scikit-learn, R's randomForest, statsmodels and plain NumPy.
 
 A peer fits one model for each target, so it is timed on a few targets and scaled, as if all cores
-shared the targets with no loss.
-A blend's peer is charged for its two sides only, not for weights or blending.
+shared the targets with no loss. A blend's peer is charged for its two sides only, not for the
+weights or the blending.
 """
 
 import os
