@@ -5,7 +5,12 @@ from html import escape
 import pandas as pd
 from IPython.display import HTML
 
-_COLOURS = {"holds": "#00694d", "fails": "#a8420a", "inconclusive": "#0b5d94"}
+COLOURS = {
+    "holds": "#0b5d94",
+    "fails": "#b8480a",
+    "inconclusive": "#6f6f6f",
+    "cannot be tested": "#222222",
+}
 
 
 def claim_cards(judged: pd.DataFrame, links: bool = False) -> HTML:
@@ -14,7 +19,7 @@ def claim_cards(judged: pd.DataFrame, links: bool = False) -> HTML:
 
 
 def _card(claim: pd.Series, links: bool) -> str:
-    colour = _COLOURS.get(claim["verdict"], "#595959")
+    colour = COLOURS[claim["verdict"]]
     facts = {
         "Published": claim["published"],
         "Ours": claim["ours"],
