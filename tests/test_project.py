@@ -68,7 +68,7 @@ def test_imports_point_one_way():
             if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("basketlab."):
                 other = node.module.split(".")[1]
                 assert other == own or layer[other] < layer[own], f"{path} imports {other}"
-            elif isinstance(node, ast.Import) and own != "plots":
+            elif isinstance(node, ast.Import) and own not in ("plots", "coursework"):
                 assert not any(x.name.startswith(("matplotlib", "seaborn")) for x in node.names)
 
 

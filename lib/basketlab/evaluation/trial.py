@@ -75,8 +75,8 @@ def tune(
     Examples
     --------
     >>> import basketlab as bl
-    >>> tune(bl.UserKNN(), {"knn": [1, 100]}, bl.datasets.groceries(), given=3)
-    {3: {'knn': 100}}
+    >>> tune(bl.SVD(), {"factors": [1, 30]}, bl.datasets.courses(), given=3)
+    {3: {'factors': 30}}
     """
     from sklearn.model_selection import ParameterGrid
 
