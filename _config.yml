@@ -2,7 +2,7 @@ title: basketlab
 author: the basketlab authors
 copyright: "2027"
 only_build_toc_files: true
-exclude_patterns: [.venv, _build, assignments, "**.ipynb_checkpoints"]
+exclude_patterns: [".*", _build, assignments, "**.ipynb_checkpoints"]
 bibtex_bibfiles: [book/references.bib]
 
 execute:

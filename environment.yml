@@ -14,6 +14,7 @@ dependencies:
   - jupyterlab-myst>=2.4
   - jupyterlab>=4.2
   - lazy-loader>=0.4
+  - llvmlite>=0.44
   - matplotlib-base>=3.9
   - mlxtend>=0.23
   - networkx>=3.3

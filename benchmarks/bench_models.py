@@ -1,4 +1,4 @@
-"""Each neighbour and linear model: fit, recommend, explain, save and load."""
+"""Each model but Stack: fit, recommend, explain, save and load."""
 
 import tempfile
 import time
@@ -25,9 +25,13 @@ RIVALS: dict[str, tuple[Callable[[], bl.Recommender], str, Callable[[], Any]]] =
     "SVD": (bl.SVD, "scikit-learn TruncatedSVD", peers.TruncatedSvd),
     "ALS": (bl.ALS, "implicit ALS", partial(peers.Implicit, "als")),
     "EASE": (bl.EASE, "NumPy inverse", peers.NumpyEase),
+    # No Python package recommends from rules. bench_rules and bench_evaluate have R's.
+    "SIR": (bl.SIR, "", object),
+    "AssociationRules": (bl.AssociationRules, "", object),
 }
 # NearestNeighbors compares every pair of users, so it is timed on this many histories.
 SAMPLE = 1000
+SINGLES = 60
 
 
 def cases() -> Iterator[Case]:
@@ -59,11 +63,11 @@ def model_cases(name: str, source: str, data: bl.Interactions, count: int) -> It
         f"{name}: fit and recommend",
         f"{source}, {count:,} histories",
         lambda: ours().fit(data).recommend(histories),
-        {peer_name: their_job},
+        {peer_name: their_job} if peer_name else {},
     )
-    baskets = histories.baskets()[:20]
+    baskets = histories.baskets()[:SINGLES]
     our_rows, their_rows = (
-        [m[[row]] for row in range(20)] for m in (histories.matrix, matrix[rows])
+        [m[[row]] for row in range(SINGLES)] for m in (histories.matrix, matrix[rows])
     )
     labels, column_of = data.items.to_numpy(), {label: k for k, label in enumerate(data.items)}
 
@@ -84,8 +88,8 @@ def model_cases(name: str, source: str, data: bl.Interactions, count: int) -> It
         f"{name}: recommend for one basket",
         f"{source}, labels in and out",
         partial(each, our_model, lambda model, one: model.recommend([one]), baskets),
-        {peer_name: partial(each, their_model, their_labels, baskets)},
-        target=0.5,
+        {peer_name: partial(each, their_model, their_labels, baskets)} if peer_name else {},
+        target=0.5 if peer_name.startswith("implicit") else 2,
     )
     if name == "IIR":
         yield Case(

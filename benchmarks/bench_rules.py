@@ -63,10 +63,6 @@ def arules(source: Source, support: float, confidence: float, length: int) -> Ti
         return time_in_r(["arules"], setup, "apriori(baskets, wanted, NULL, list(verbose = FALSE))")
 
 
-def fit_and_recommend(model: bl.Recommender) -> pd.DataFrame:
-    return model.fit(complete_journey()).recommend(complete_journey().select(slice(20_000)))
-
-
 def arules_at_our_support(source: Source) -> Timed:
     seconds = arules(source, bl.SIR().fit(source()).min_support_ * (1 - 1e-9), 0.1, 3).seconds
     return Timed(seconds, "mining alone, told the support that SIR chose")
@@ -93,7 +89,3 @@ def cases() -> Iterator[Case]:
     for name, source in [("Courses", courses), ("Complete Journey", complete_journey)]:
         peers = {"arules": partial(arules_at_our_support, source)}
         yield Case("SIR: fit", name, lambda source=source: bl.SIR().fit(source()), peers)
-
-    for model in bl.SIR(), bl.AssociationRules():
-        feature = f"{type(model).__name__}: fit, and top 10 for 20,000 baskets"
-        yield Case(feature, "Complete Journey", partial(fit_and_recommend, model))

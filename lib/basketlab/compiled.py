@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import numba
-from numba.extending import is_jitted
+from llvmlite.binding import add_symbol
+from numba.extending import get_cython_function_address, is_jitted
 
 intrinsic: Any = numba.extending.intrinsic  # its own type counts an argument that Numba supplies
 
@@ -29,6 +30,12 @@ def kernel(function: Callable[..., Any]) -> Any:
     with suppress(RuntimeError):  # no folder is writable: compile in each process
         compiled.enable_caching()
     return compiled
+
+
+def from_scipy(module: str, name: str, signature: Any) -> Any:
+    """One of SciPy's compiled functions, in a form that a cached kernel can call."""
+    add_symbol(f"basketlab_{name}", get_cython_function_address(f"scipy.{module}", name))
+    return numba.types.ExternalFunction(f"basketlab_{name}", signature)
 
 
 @intrinsic

@@ -1,4 +1,4 @@
-"""What the item-based models share: a sparse matrix of weights from held items to targets."""
+"""What the neighbour models share: weights between items, weighted means and explanations."""
 
 import numpy as np
 import pandas as pd
@@ -58,6 +58,15 @@ def weighted_mean(sums: sparse.csr_array, weights: sparse.csr_array) -> np.ndarr
     rows = np.repeat(np.arange(sums.shape[0]), np.diff(sums.indptr))
     means[rows, sums.indices] = sums.data / np.where(weights.data > 0, weights.data, np.nan)
     return means
+
+
+def neighbour_table(
+    neighbours: sparse.csr_array, values: sparse.csr_array, users: pd.Index, item: int
+) -> pd.DataFrame:
+    """Explain one history's ``neighbours @ values`` by the neighbours who hold ``item``."""
+    holders = values[neighbours.indices][:, [item]].tocoo()
+    labels = users[neighbours.indices[holders.row]].to_numpy()
+    return evidence_table("neighbour", labels, holders.data, neighbours.data[holders.row])
 
 
 def evidence_table(

@@ -10,7 +10,7 @@ from scipy import sparse
 from basketlab.baselines.similarity import SimilaritySearch, centred, resolve, row_means
 from basketlab.data.interactions import Interactions, with_values
 from basketlab.errors import check_count
-from basketlab.neighbourhood import evidence_table, weighted_mean
+from basketlab.neighbourhood import neighbour_table, weighted_mean
 from basketlab.recommender import Recommender
 from basketlab.sparse_rows import from_parts, product
 
@@ -70,7 +70,4 @@ class UserKNN(Recommender):
         return row_means(batch)[:, None] + offsets
 
     def _explain(self, history: sparse.csr_array, item: int) -> pd.DataFrame:
-        neighbours = self._neighbours(history)
-        holders = self._unit[neighbours.indices][:, [item]].tocoo()
-        labels = self.users_[neighbours.indices[holders.row]].to_numpy()
-        return evidence_table("neighbour", labels, holders.data, neighbours.data[holders.row])
+        return neighbour_table(self._neighbours(history), self._unit, self.users_, item)

@@ -74,19 +74,19 @@ class Interactions:
     ) -> Self:
         """Build from the row and column number of each interaction. The last repeat counts."""
         users, items = _labels("user", users), _labels("item", items)
-        # Converting the positions 1, 2, ... keeps ratings of 0, and tells which repeat is last.
-        order = np.arange(1, len(rows) + 1)
         shape = (len(users), len(items))
-        matrix = sparse.csr_array((order, (rows, columns)), shape=shape)
-        if ratings is not None and matrix.nnz < len(order):
+        if ratings is None:
+            held = sparse.csr_array((np.ones(len(rows), bool), (rows, columns)), shape=shape)
+            return cls(with_values(held, np.ones(held.nnz)), users, items)
+        # Converting the positions 1, 2, ... keeps ratings of 0, and shows whether a cell repeats.
+        matrix = sparse.csr_array((np.arange(1, len(rows) + 1), (rows, columns)), shape=shape)
+        if matrix.nnz < len(rows):
             cells = np.asarray(rows, np.int64) * len(items) + columns
             matrix.data = len(cells) - np.unique(cells[::-1], return_index=True)[1]
-        values = (
-            np.ones(matrix.nnz) if ratings is None else np.asarray(ratings, float)[matrix.data - 1]
-        )
+        values = np.asarray(ratings, float)[matrix.data - 1]
         if not np.isfinite(values).all():
             raise InputError("Ratings must be finite numbers. Leave unrated items out.")
-        return cls(with_values(matrix, values), users, items, ratings is not None)
+        return cls(with_values(matrix, values), users, items, has_ratings=True)
 
     @classmethod
     def from_matrix(cls, matrix: Any, users: Any = None, items: Any = None) -> Self:

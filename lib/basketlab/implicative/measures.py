@@ -9,9 +9,10 @@ import math
 from typing import Any
 
 import numpy as np
+from numba import f8, intc
 from numpy.typing import ArrayLike
 
-from basketlab.compiled import kernel
+from basketlab.compiled import from_scipy, kernel
 from basketlab.errors import InputError, check_choice
 from basketlab.parallel import in_chunks
 
@@ -20,6 +21,9 @@ MEASURES = ("intensity", "entropic", "cohesion")
 INTENSITY, ENTROPIC, COHESION, INDEX = range(4)
 #: Passed to a kernel as the variance, this selects the Poisson law of binary data.
 POISSON = -1.0
+
+# P(Poisson(mean) > k). The last argument is one that Cython adds, and means nothing.
+_poisson_above = from_scipy("special.cython_special", "pdtrc", f8(f8, f8, intc))
 
 
 def index(
@@ -140,7 +144,7 @@ def rule_measure(code: int, n: float, n_a: float, n_b: float, k: float, variance
             return q
         phi = 0.5 * math.erfc(q / math.sqrt(2.0))
     else:
-        phi = _poisson_above(float(math.floor(k)), expected)
+        phi = _poisson_above(k, expected, 0)
     if code == ENTROPIC:
         inclusion = (1 - _entropy(k / n_a) ** 2) * (1 - _entropy(k / (n - n_b)) ** 2)
         return math.sqrt(phi * math.sqrt(math.sqrt(inclusion)))
@@ -154,24 +158,6 @@ def _entropy(p: float) -> float:
     if p <= 0 or p >= 1:
         return 0.0
     return min(1.0, -p * math.log2(p) - (1 - p) * math.log2(1 - p))
-
-
-@kernel
-def _poisson_above(k: float, mean: float) -> float:
-    """P(Poisson(mean) > k). Sums the smaller tail, whose terms only shrink away from k."""
-    term = math.exp(k * math.log(mean) - mean - math.lgamma(k + 1))
-    tail = 0.0
-    if k < mean:
-        while term > 1e-18:  # smaller terms vanish in 1 - tail
-            tail += term
-            term *= k / mean
-            k -= 1
-        return 1 - tail
-    while term > tail * 1e-17:
-        k += 1
-        term *= mean / k
-        tail += term
-    return tail
 
 
 @kernel

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from basketlab.compiled import kernel
 from basketlab.data.interactions import Interactions, cell_rows, with_values
-from basketlab.neighbourhood import evidence_table
+from basketlab.neighbourhood import neighbour_table
 from basketlab.recommender import Recommender
 from basketlab.shortlist import bar, offer, shortlist, write_entries
 from basketlab.sparse_rows import (
@@ -71,10 +71,7 @@ class Lookalikes(Recommender):
         return product(self._neighbours(batch), self.worth_)
 
     def _explain(self, history: sparse.csr_array, item: int) -> pd.DataFrame:
-        neighbours = self._neighbours(history)
-        holders = self.worth_[neighbours.indices][:, [item]].tocoo()
-        labels = self.users_[neighbours.indices[holders.row]].to_numpy()
-        return evidence_table("neighbour", labels, holders.data, neighbours.data[holders.row])
+        return neighbour_table(self._neighbours(history), self.worth_, self.users_, item)
 
 
 @kernel

@@ -1,19 +1,14 @@
 """Forming and solving the symmetric system behind one step of a weighted regression."""
 
-from typing import Any
-
 import numba
 import numpy as np
-from llvmlite.binding import add_symbol
-from numba.extending import get_cython_function_address
 
-from basketlab.compiled import kernel
+from basketlab.compiled import from_scipy, kernel
 
 _EPSILON = float(np.finfo(float).eps)
 
 # In a kernel, np.dot computes both halves of a symmetric product. BLAS's dsyrk computes one.
-add_symbol("basketlab_dsyrk", get_cython_function_address("scipy.linalg.cython_blas", "dsyrk"))
-_dsyrk: Any = numba.types.ExternalFunction("basketlab_dsyrk", numba.void(*[numba.uintp] * 10))
+_dsyrk = from_scipy("linalg.cython_blas", "dsyrk", numba.void(*[numba.uintp] * 10))
 _LOWER, _TRANSPOSED = np.array([ord("L")], np.uint8), np.array([ord("T")], np.uint8)
 _ONE, _ZERO = np.ones(1), np.zeros(1)
 

@@ -96,7 +96,7 @@ class Column:
         order = pc.array_sort_indices(self.labels).to_numpy()
         rank = np.empty(len(order), np.int32)
         rank[order] = np.arange(len(order))
-        return type(self)(rank[self.codes], self.labels.take(order))
+        return type(self)(pc.take(rank, self.codes).to_numpy(), self.labels.take(order))
 
 
 def as_text(value: Any) -> str:
