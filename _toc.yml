@@ -9,6 +9,7 @@ parts:
   - caption: Two-way collaborative filtering
     chapters:
       - file: book/part-two-way
+        title: Overview
       - file: notebooks/pearson
       - file: notebooks/pca-logistic
       - file: notebooks/forests
@@ -22,6 +23,7 @@ parts:
   - caption: Statistical implication
     chapters:
       - file: book/part-implicative
+        title: Overview
       - file: notebooks/evaluation
       - file: notebooks/measures
       - file: notebooks/sir
@@ -31,6 +33,7 @@ parts:
   - caption: Beyond both works
     chapters:
       - file: book/part-beyond
+        title: Overview
       - file: notebooks/stacked-two-way
       - file: notebooks/stack
       - file: notebooks/contest
@@ -38,6 +41,7 @@ parts:
   - caption: In practice
     chapters:
       - file: book/part-practice
+        title: Overview
       - file: notebooks/own-data
       - file: notebooks/scale
       - file: book/teaching

@@ -17,6 +17,7 @@ from packaging.utils import canonicalize_name
 
 pytestmark = pytest.mark.slow
 
+SHIPPED = (".py", ".pyi", ".typed", ".js")
 ROOT = Path(__file__).parents[1]
 CHECK_PLACE = """
 import importlib.util, os, basketlab
@@ -90,9 +91,9 @@ def run_readme_example(command, site, folder, home, before=""):
 def test_the_wheel_holds_the_library_and_its_data_and_nothing_else(wheel):
     held = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
     library = ROOT / "lib"
-    code = {p.relative_to(library).as_posix() for p in library.rglob("*.py")}
+    code = {p.relative_to(library).as_posix() for p in library.rglob("*") if p.suffix in SHIPPED}
     data = {f"basketlab/_shipped/{p.name}" for p in (ROOT / "data").iterdir() if p.is_file()}
-    assert held == code | data | {"basketlab/py.typed"} | {n for n in held if n.endswith(".pyi")}
+    assert held == code | data
     assert "basketlab/_shipped/groceries.csv.gz" in held
 
 

@@ -22,3 +22,6 @@ from .implicative.uir import UIR as UIR
 from .recommender import Recommender as Recommender
 from .recommender import load as load
 from .stack import Stack as Stack
+
+__version__: str
+_imported_at: float

@@ -1,3 +1,5 @@
+import os
+
 import pandas as pd
 import pytest
 
@@ -36,5 +38,10 @@ def test_a_change_to_code_or_data_renews_a_cached_result(changed, tmp_path, monk
 
     for text in ("old", "old", "new"):
         source.write_text(text)
+        os.utime(source, (0, 0))  # as if it had been edited before this process began
         assert study() == text
     assert len(runs) == 2
+
+    source.write_text("edited while running")
+    assert study() == study()
+    assert len(runs) == 4

@@ -11,6 +11,7 @@ from typing import ParamSpec, TypeVar
 
 import joblib
 
+import basketlab
 from basketlab.data.datasets import FOLDER, IN_CHECKOUT, PACKAGE
 
 Arguments = ParamSpec("Arguments")
@@ -25,7 +26,7 @@ NUMERICAL_PACKAGES = (
 def fingerprint() -> str:
     """A digest of the library's code, the data files and the numerical packages' versions."""
     digest = hashlib.sha256(" ".join(map(version, NUMERICAL_PACKAGES)).encode())
-    for path in sorted([*PACKAGE.rglob("*.py"), *FOLDER.rglob("*.csv*")]):
+    for path in _sources():
         digest.update(path.name.encode() + path.read_bytes())
     return digest.hexdigest()[:16]
 
@@ -35,10 +36,17 @@ def experiment(run: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
 
     @wraps(run)
     def cached(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        # After an edit, a running kernel may hold code that the fingerprint does not describe.
+        if any(path.stat().st_mtime > basketlab._imported_at for path in _sources()):
+            return run(*args, **kwargs)
         memory = joblib.Memory(_folder() / fingerprint(), verbose=0)
         return memory.cache(run, ignore=_not_affecting_results(run))(*args, **kwargs)
 
     return cached
+
+
+def _sources() -> list[Path]:
+    return sorted([*PACKAGE.rglob("*.py"), *FOLDER.rglob("*.csv*")])
 
 
 def _not_affecting_results(run: Callable[..., object]) -> list[str]:
