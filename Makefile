@@ -9,7 +9,7 @@ book: $(READY)
 	$(BIN)/jupyter-book build . --warningiserror --keep-going
 
 lab: $(READY)
-	$(BIN)/jupyter lab notebooks
+	$(BIN)/jupyter lab --allow-root --LabApp.default_url=/lab/tree/notebooks
 
 test: $(READY)
 	$(BIN)/pytest -q --numprocesses 2 --dist loadfile

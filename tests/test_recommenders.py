@@ -176,7 +176,8 @@ def test_a_failed_fit_loses_nothing(toy):
 @pytest.mark.parametrize(
     "arguments",
     [{"histories": ["a", "b"]}, {"histories": "a"}, {"histories": [["a"]], "n": 0}]
-    + [{"histories": [["a"]], "candidates": "b"}, {"histories": [{"a": float("nan")}]}],
+    + [{"histories": [["a"]], "candidates": "b"}, {"histories": [{"a": float("nan")}]}]
+    + [{"histories": np.array([[1, 0, 0]])}],
 )
 def test_bad_requests_are_refused(arguments):
     with pytest.raises(bl.InputError):

@@ -200,10 +200,12 @@ def keyed_baskets(baskets: Any) -> Iterable[tuple[Any, Any]]:
     if type(baskets) is not list:
         if isinstance(baskets, Mapping | pd.Series):
             return baskets.items()
-        table = isinstance(baskets, pd.DataFrame | np.matrix) or sparse.issparse(baskets)
+        # An array of numbers could be a matrix or lists of numbered items, so it is refused too.
+        numbers = isinstance(baskets, np.ndarray) and baskets.dtype.kind in "biuf"
+        table = numbers or isinstance(baskets, pd.DataFrame) or sparse.issparse(baskets)
         if table or isinstance(baskets, str) or not isinstance(baskets, Iterable):
             raise InputError(
-                f"A {type(baskets).__name__} is not a list of baskets. {_BASKETS_HINT} "
+                f"This {type(baskets).__name__} is not a list of baskets. {_BASKETS_HINT} "
                 "For a table use read_long, read_onehot or Interactions.from_matrix."
             )
     return enumerate(baskets)
