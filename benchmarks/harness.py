@@ -19,6 +19,8 @@ from basketlab import Interactions, read_long
 # A call is repeated, and its best time kept, until it has run this long or this often.
 REPEAT_SECONDS = 0.6
 MOST_REPEATS = 200
+# A peer that takes longer than this is run once; any other is warmed up first, as we are.
+LONG_SECONDS = 5.0
 
 
 class Skipped(Exception):
@@ -47,17 +49,15 @@ class Case:
 
 def measure(case: Case) -> dict[str, Any]:
     """Our time and peak memory, and each peer's time or the reason why it was skipped."""
-    ours = _best(case.ours)
+    ours = _once(case.ours)
     if ours.peak_mb is None:
-        # Watching the memory takes one more run, in which no kernel has to be loaded first.
-        start = time.perf_counter()
-        last, peak = _with_peak(case.ours)
-        last = last if isinstance(last, Timed) else Timed(time.perf_counter() - start)
-        ours = replace(min(ours, last, key=lambda run: run.seconds), peak_mb=peak)
+        # The first call also built the inputs and loaded the kernels, so it does not count.
+        ours = replace(_best(case.ours), peak_mb=_peak_megabytes(case.ours))
     peers: dict[str, Any] = {}
     for name, peer in case.peers.items():
         try:
-            peers[name] = vars(_best(peer))
+            first = _once(peer)
+            peers[name] = vars(first if first.seconds > LONG_SECONDS else _best(peer))
         except (Skipped, ImportError) as reason:
             peers[name] = {"skipped": str(reason)}
     head = {"feature": case.feature, "input": case.input, "target": case.target}
@@ -102,25 +102,30 @@ def _rscript(packages: tuple[str, ...]) -> str:
     raise Skipped(f"R with {', '.join(packages)} is not installed")
 
 
+def _once(call: Callable[[], object]) -> Timed:
+    start = time.perf_counter()
+    result = call()
+    return result if isinstance(result, Timed) else Timed(time.perf_counter() - start)
+
+
 def _best(call: Callable[[], object]) -> Timed:
-    runs: list[Timed] = []
     deadline = time.perf_counter() + REPEAT_SECONDS
-    while not runs or (time.perf_counter() < deadline and len(runs) < MOST_REPEATS):
-        start = time.perf_counter()
-        result = call()
-        runs.append(result if isinstance(result, Timed) else Timed(time.perf_counter() - start))
+    runs = [_once(call)]
+    while time.perf_counter() < deadline and len(runs) < MOST_REPEATS:
+        runs.append(_once(call))
     return min(runs, key=lambda run: run.seconds)
 
 
-def _with_peak(call: Callable[[], object]) -> tuple[object, float | None]:
-    """The call's result, and how far it raises the resident memory. Only Linux can tell."""
+def _peak_megabytes(call: Callable[[], object]) -> float | None:
+    """How far the call raises the process's resident memory. Only Linux can tell."""
     if sys.platform != "linux":
-        return call(), None
+        return None
     gc.collect()
     ctypes.CDLL(None).malloc_trim(0)
     Path("/proc/self/clear_refs").write_text("5")  # resets the high-water mark
     before = _high_water_mark()
-    return call(), (_high_water_mark() - before) / 1024
+    call()
+    return (_high_water_mark() - before) / 1024
 
 
 def _high_water_mark() -> int:
