@@ -59,7 +59,7 @@ def test_rules_and_their_order_match_plain_enumeration(route, seed, shape, thres
 def test_a_long_tail_of_items_matches_plain_enumeration():
     # Few hits among many partners: the search reads baskets in place of bit sets.
     rng = np.random.default_rng(0)
-    data = bl.Interactions.from_baskets(rng.zipf(1.3, (3000, 5)) % 900)
+    data = bl.Interactions.from_baskets((rng.zipf(1.3, (3000, 5)) % 900).tolist())
     expected = by_enumeration(data, 0, 0.2, 4)
     assert list(mine_rules(data, 0, 0.2, 4).itertuples(index=False)) == expected
 
