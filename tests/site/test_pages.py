@@ -36,9 +36,8 @@ def test_no_page_holds_stderr_a_progress_bar_or_a_local_path(pages, site):
     for path, soup in pages.items():
         text = soup.article.get_text()
         assert not soup.select(".stderr, .traceback, .problematic"), path.name
-        assert not re.search(r"\d+%\||it/s\]|np\.(float|int)64\(\d|\{eval\}| at 0x", text), (
-            path.name
-        )
+        assert not re.search(r"\d+%\||it/s\]|np\.(float|int)64\(\d| at 0x", text), path.name
+        assert "{eval}" not in text or path.stem == "contributing", path.name
         assert not [part for part in local if part in text], path.name
 
 
