@@ -74,19 +74,19 @@ def best_run(call: Callable[[], object]) -> Timed:
 
 
 def time_in_r(packages: list[str], setup: str, timed: str) -> Timed:
-    """Run ``setup`` in R, then time ``timed`` there. R's start and ``setup`` are not counted.
-
-    The first Rscript on the PATH that has the packages is used.
-    """
-    script = f"""{_loading(packages)}; {setup}
+    """Run ``setup`` in R, then time ``timed`` there. R's start and ``setup`` are not counted."""
+    script = f"""{setup}
         times <- c()
         while (sum(times) < {REPEAT_SECONDS} && length(times) < {MOST_REPEATS})
           times <- c(times, system.time({{ {timed} }})[["elapsed"]])
         cat("\\n", min(times))"""
-    done = subprocess.run(
-        [_rscript(tuple(packages)), "-"], input=script, capture_output=True, text=True, check=True
-    )
-    return Timed(float(done.stdout.split()[-1]))
+    return Timed(float(output_of_r(packages, script).split()[-1]))
+
+
+def output_of_r(packages: list[str], script: str) -> str:
+    """What ``script`` prints, in the first Rscript on the PATH that has the ``packages``."""
+    command, script = [_rscript(tuple(packages)), "-"], f"{_loading(packages)}; {script}"
+    return subprocess.run(command, input=script, capture_output=True, text=True, check=True).stdout
 
 
 @cache

@@ -12,7 +12,9 @@ from basketlab.evaluation import reveal
 from basketlab.stack import members, trust
 from basketlab.stack.lookalikes import Lookalikes
 from basketlab.stack.rehearsal import ask, held_out_groups, set_round
+from basketlab.stack.sharp_iir import SharpIIR
 from basketlab.stack.strengths import Strengths
+from basketlab.stack.tastes import Tastes
 
 baskets = bl.Interactions.from_baskets
 
@@ -28,6 +30,29 @@ def test_lookalikes_by_hand():
     np.testing.assert_allclose(nearest.scores([["a"]])[0], [1, 0, 1, 1, 0])
 
 
+def test_sharp_iir_is_the_4_norm_of_iirs_weights(random_data):
+    data = random_data()
+    weights, history = bl.IIR(damping=0.5).fit(data).weights_.toarray(), data.select([0])
+    model = SharpIIR().fit(data)
+    expected = np.linalg.norm(weights[history.matrix.indices], 4, axis=0)
+    np.testing.assert_allclose(model.scores(history)[0], expected)
+    totals = [model.explain(history, item)["contribution"].sum() for item in data.items]
+    np.testing.assert_allclose(totals, expected)
+
+
+def test_tastes_shrink_the_lookalikes_mean_along_the_singular_vectors(random_data):
+    data = random_data(users=60, items=12)
+    by_item = data.item_counts.clip(1) ** -0.3
+    damped = data.matrix.toarray() * np.outer(data.user_counts.clip(1) ** -0.3, by_item)
+    _, singular, right = (part[:7] for part in np.linalg.svd(damped))
+    smoother = right.T * (1 - (singular[-1] / singular) ** 2) @ right
+    lookalikes, history = Lookalikes().fit(data), data.select([0])
+    expected = (lookalikes.scores(history)[0] * by_item @ smoother / by_item).clip(0)
+    new = np.flatnonzero(history.matrix.toarray()[0] == 0)
+    found = Strengths([lookalikes, Tastes(7).fit(data)], history.matrix).of(new[None])
+    np.testing.assert_allclose(found[0, :, 1], expected[new] / expected[new].max(), atol=1e-9)
+
+
 def test_strengths_are_shares_of_the_best_new_item():
     data = baskets([["a", "b", "c"], ["a", "b"], ["a", "b"], ["a", "b"], ["a"]])
     models = [bl.Popular().fit(data), bl.AssociationRules().fit(data)]
@@ -40,41 +65,58 @@ def made_up_answers(lengths, chances):
     rng = np.random.default_rng(0)
     strengths = rng.random((len(lengths), 12, 3))
     hits = rng.random((len(lengths), 12)) < (strengths * np.array(chances)[:, None]).sum(axis=2)
-    return trust.Answers(np.array(lengths), strengths, hits, hits.sum(axis=1).clip(1))
+    rarities = rng.random(hits.shape)
+    return trust.Answers(np.array(lengths), rarities, strengths, hits, hits.sum(axis=1).clip(1))
 
 
 def test_the_weights_of_one_length_are_a_non_negative_regression(monkeypatch):
     monkeypatch.setattr(trust, "PENALTY", 1e-6)
     answers = made_up_answers([3] * 500, [[0.5, 0.2, -0.1]] * 500)
     attention = np.tile(1 / np.arange(1, 13), (500, 1))
-    inputs = answers.strengths - np.average(answers.strengths, 1, attention[0], keepdims=True)
+    shares = np.stack([1 - answers.rarities, answers.rarities], axis=2)
+    inputs = (shares[..., None] * answers.strengths[:, :, None]).reshape(500, 12, 6)
+    inputs -= np.average(inputs, 1, attention[0], keepdims=True)
     reference = LinearRegression(positive=True)
-    reference.fit(inputs.reshape(-1, 3), answers.gains.ravel(), attention.ravel())
+    reference.fit(inputs.reshape(-1, 6), answers.gains.ravel(), attention.ravel())
     assert reference.coef_[2] == 0
-    np.testing.assert_allclose(
-        trust.least_squares(answers, attention)[1], reference.coef_, atol=1e-6
-    )
+    found = trust.least_squares(answers, attention)[1]
+    np.testing.assert_allclose(found.ravel(), reference.coef_, atol=1e-6)
 
 
-def test_merit_is_scikit_learns_ndcg_times_the_places_to_fill():
-    answers = made_up_answers([3] * 50, [[0.5, 0.2, 0]] * 50)
+def test_merit_is_scikit_learns_ndcg_times_the_questions_say():
+    answers = made_up_answers([2] * 50, [[0.5, 0.2, 0]] * 50)
     scores = answers.strengths[:, :, 0]
-    ndcg = answers.merit(scores) / answers.n_hidden.clip(max=10)
+    ndcg = answers.merit(scores) / np.minimum(answers.n_hidden / 5, 1)
     assert ndcg.mean() == pytest.approx(ndcg_score(answers.hits, scores, k=10))
 
 
+def test_rarity_is_logarithmic_between_the_best_seller_and_one_holder():
+    np.testing.assert_allclose(trust.rarities_of(np.array([100, 10, 1, 0])), [0, 0.5, 1, 1])
+
+
+def test_trust_follows_the_rarity_of_the_item():
+    answers, rng = made_up_answers([3] * 2000, [[0, 0, 0]] * 2000), np.random.default_rng(1)
+    first, second, _ = np.moveaxis(answers.strengths, 2, 0)
+    hits = rng.random(first.shape) < 0.8 * (1 - answers.rarities) * first + (
+        0.4 * answers.rarities * second
+    )
+    weights = trust.learn_trust(answers._replace(hits=hits, n_hidden=np.full(2000, 10)))
+    np.testing.assert_allclose(weights[1], [[1, 0, 0], [0, 0.5, 0]], atol=0.1)
+
+
 def test_trust_follows_the_length_of_the_history():
-    answers = made_up_answers([1, 50] * 400, [[0.6, 0, 0], [0, 0.3, 0.3]] * 400)
+    answers = made_up_answers([1, 50] * 2000, [[0.6, 0, 0], [0, 0.3, 0.3]] * 2000)
     shortest, *_, longest = trust.learn_trust(answers)
-    np.testing.assert_allclose([shortest, longest], [[1, 0, 0], [0, 0.5, 0.5]], atol=0.1)
+    means = [shortest.mean(axis=0), longest.mean(axis=0)]
+    np.testing.assert_allclose(means, [[1, 0, 0], [0, 0.5, 0.5]], atol=0.1)
 
 
 def test_a_member_that_the_blend_cannot_beat_takes_all():
     answers = made_up_answers([10] * 300, [[0.2, 0.2, 0]] * 300)
     # The third member ranks perfectly, but by so little that the others' noise drowns it.
     answers.strengths[:, :, 2] = 0.5 + 1e-4 * answers.hits
-    assert trust.least_squares(answers, np.ones((300, 12)))[2].min() > 0.1
-    assert trust.learn_trust(answers)[2].tolist() == [0, 0, 1]
+    assert trust.least_squares(answers, np.ones((300, 12)))[2].min() > 0.01
+    assert trust.learn_trust(answers)[2].tolist() == [[0, 0, 1]] * 2
 
 
 @pytest.mark.parametrize(("users", "rounds", "each"), [(19, 0, 0), (100, 5, 20), (15000, 1, 1500)])
@@ -101,9 +143,12 @@ def test_a_silent_member_gets_no_credit_for_the_others_order():
     data = baskets([["a", "b"]] * 5 + [["c", "d"]] * 2 + [["e"]])
     catalogue, silent = bl.Popular().fit(data).catalogue_, bl.SIR(min_support=1).fit(data)
     history, wanted = sparse.csr_array([[0, 0, 1.0, 0, 0]]), sparse.csr_array([[0, 0, 0, 1.0, 0]])
-    answers = ask([bl.IIR().fit(data), silent], catalogue.checked(history), wanted, catalogue)
+    models = [bl.IIR().fit(data), silent]
+    answers = ask(models, catalogue.checked(history), wanted, catalogue, np.zeros(5))
     # IIR puts d first. By popularity it comes third.
-    np.testing.assert_allclose(trust.merits_of_members(answers)[0], [1, 1 / np.log2(4)])
+    np.testing.assert_allclose(
+        trust.merits_of_members(answers)[0] / answers.say, [1, 1 / np.log2(4)]
+    )
 
 
 def test_learning_beats_equal_weights():
@@ -116,7 +161,7 @@ def test_learning_beats_equal_weights():
         return np.take_along_axis(hidden.matrix.toarray(), lists, axis=1).sum()
 
     learnt = hits()
-    model.weights_ = np.ones_like(model.weights_)
+    model.weights_ = model.rare_weights_ = np.ones_like(model.weights_)
     assert learnt > 1.01 * hits()
 
 
@@ -134,18 +179,30 @@ def test_contributions_are_positive_and_add_up_after_loading(random_data, tmp_pa
 def test_an_explanation_names_the_held_item():
     model = bl.Stack().fit(baskets([["tea", "jam"], ["tea", "jam"], ["rye", "egg"]] * 5))
     because = model.explain(["tea", "rye"], "egg").set_index("evidence")["because"]
-    assert set(because[["IIR", "RP3beta", "GraphFilter", "EASE"]]) == {"goes with rye"}
+    assert set(because[["IIR", "GraphFilter", "EASE", "Loose EASE"]]) == {"goes with rye"}
     assert because["Lookalikes"] == "held by 5 similar user(s)"
+    assert because["Tastes"] == "suits the tastes of similar users"
     assert because["Popular"] == "popular with 5 user(s)"
 
 
-def test_a_rare_item_leads_to_its_rare_companion(monkeypatch):
-    monkeypatch.setattr(members, "_DENSE_ITEMS", 100)
+@pytest.mark.parametrize("dense_items", [100, 400])
+def test_a_rare_item_leads_to_its_rare_companion(monkeypatch, dense_items):
+    monkeypatch.setattr(members, "_DENSE_ITEMS", dense_items)
+    monkeypatch.setattr(members, "_DENSE_CELLS", 0)
     rng = np.random.default_rng(0)
     pairs = np.concatenate([np.arange(300), np.arange(290), rng.integers(290, size=300)])
     model = bl.Stack().fit(baskets([[f"left {pair}", f"right {pair}"] for pair in pairs]))
     assert model.recommend([["left 299"]], n=1)["item"].tolist() == ["right 299"]
     assert "EASE" not in set(model.explain(["left 299"], "right 299")["evidence"])
+    assert ("Lookalikes" in model.sources_) == (dense_items == 400)
+
+
+def test_the_costly_members_serve_a_long_tail_if_no_others_are_asked_for(monkeypatch):
+    monkeypatch.setattr(members, "_DENSE_ITEMS", 2)
+    monkeypatch.setattr(members, "_DENSE_CELLS", 0)
+    data = baskets([["a", "b"], ["a", "b"], ["c", "d"], ["e", "f"], ["g", "h"]])
+    assert list(bl.Stack().fit(data).sources_) == ["IIR", "GraphFilter", "Popular"]
+    assert bl.Stack(["linear"]).fit(data).recommend([["a"]], n=1)["item"].tolist() == ["b"]
 
 
 @pytest.mark.parametrize(

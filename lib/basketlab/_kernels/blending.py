@@ -26,20 +26,55 @@ def best_new_scores(cells: Parts, dense: bool, histories: Parts, width: int) -> 
 
 
 @kernel
+def _strength(score: float, scale: float) -> float:
+    return min(max(score * scale, 0.0), 1.0)
+
+
+@kernel
 def add_strengths(
     cells: Parts,
     dense: bool,
     peaks: np.ndarray,
     weights: np.ndarray,
+    rarities: np.ndarray,
     columns: np.ndarray,
     sums: np.ndarray,
 ) -> None:
-    """Add each score's weighted share of its row's peak to ``sums``, moved by ``columns``."""
+    """Add each score's weighted share of its row's peak to ``sums``, moved by ``columns``.
+
+    A row of ``weights`` holds those for the ``rarities`` 0 and 1.
+    """
     indptr, items, scores = cells
-    for row, weight in enumerate(weights):
-        if weight == 0 or peaks[row] == 0:
+    for row, peak in enumerate(peaks):
+        common, rare = weights[row, 0], weights[row, 1]
+        if peak == 0 or common == rare == 0:
             continue
-        scale, shift = 1 / peaks[row], indptr[row] if dense else 0
+        scale, shift = 1 / peak, indptr[row] if dense else 0
         for cell in range(np.uint32(indptr[row]), np.uint32(indptr[row + 1])):
-            column = np.uint32(columns[np.uint32(items[np.uint32(cell - shift)])])
-            sums[row, column] += weight * min(max(scores[cell] * scale, 0.0), 1.0)
+            item = np.uint32(items[np.uint32(cell - shift)])
+            weight = common + (rare - common) * rarities[item]
+            sums[row, np.uint32(columns[item])] += weight * _strength(scores[cell], scale)
+
+
+@kernel
+def pick_strengths(
+    cells: Parts, dense: bool, peaks: np.ndarray, wanted: np.ndarray, width: int
+) -> np.ndarray:
+    """The strengths of each row's ``wanted`` items, which differ. The item -1 has none."""
+    indptr, items, scores = cells
+    found, place_of = np.zeros(wanted.shape), np.full(width + 1, -1, np.int32)
+    for row, peak in enumerate(peaks):
+        if peak == 0:
+            continue
+        start, stop = indptr[row], indptr[row + 1]
+        for place, item in enumerate(wanted[row]):
+            if not dense:
+                place_of[item] = place
+            elif 0 <= item < stop - start:
+                found[row, place] = _strength(scores[start + item], 1 / peak)
+        for cell in range(start, start if dense else stop):
+            if place_of[items[cell]] >= 0:
+                found[row, place_of[items[cell]]] = _strength(scores[cell], 1 / peak)
+        for item in wanted[row]:
+            place_of[item] = -1
+    return found

@@ -36,8 +36,8 @@ class EASE(Linear):
 
     Attributes
     ----------
-    hat_ : ndarray of shape (n_items, min(n_users, n_items))
-        H itself or, with fewer users than items, the smaller Z for which H = Z Z'.
+    hat_ : ndarray of shape (n_items, n_items) or (n_items, n_users)
+        H itself or, with far fewer users than items, the smaller Z for which H = Z Z'.
     leverages_ : ndarray of shape (n_items,)
         The diagonal of H.
 
@@ -62,9 +62,11 @@ class EASE(Linear):
 
     def _solve(self, unit: sparse.csr_array, ridge: float) -> None:
         height, width = unit.shape
-        gram = (unit.T @ unit if width <= height else unit @ unit.T).toarray(order="F")
+        # H itself costs more to find than Z, but far less to use.
+        square = width <= 2 * height and width * width <= MOST_DENSE_CELLS
+        gram = (unit.T @ unit if square else unit @ unit.T).toarray(order="F")
         gram.flat[:: len(gram) + 1] += ridge
-        if width <= height:
+        if square:
             self.hat_ = linalg.inv(gram, overwrite_a=True, check_finite=False, assume_a="pos").T
             self.hat_ *= -ridge
             self.hat_.flat[:: width + 1] += 1

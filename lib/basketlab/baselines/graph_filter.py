@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from basketlab._kernels.sparse_rows import scaled
 from basketlab.baselines.spectrum import RANK, sparse_ease
 from basketlab.data.interactions import Interactions
 from basketlab.errors import check_count, check_positive, check_share
 from basketlab.recommender.neighbourhood import ItemWeights
 
-LEAST_RIDGE, _RIDGE_PER_ITEM = 150.0, 3
+_LEAST_RIDGE, _RIDGE_PER_ITEM = 150.0, 3
 
 
 @dataclass(eq=False, repr=False)
@@ -47,16 +49,18 @@ class GraphFilter(ItemWeights):
     keep: int | None = None
 
     def _fit(self, data: Interactions) -> None:
-        damping, catalogue = check_share("damping", self.damping), self.catalogue_
-        by_user, by_item = (
-            data.user_counts.clip(1) ** -damping,
-            catalogue.counts.clip(1) ** -damping,
-        )
+        catalogue, (by_user, by_item) = self.catalogue_, dampers(data, self.damping)
         shrinkage = scaled(data.binary().matrix, by_user, by_item).power(2).data.mean()
-        usual = max(LEAST_RIDGE, _RIDGE_PER_ITEM * data.user_counts.mean())
+        usual = max(_LEAST_RIDGE, _RIDGE_PER_ITEM * data.user_counts.mean())
         ridge = check_positive("ridge", usual if self.ridge is None else self.ridge) * shrinkage
         matrix = scaled(catalogue.to_unit(data.matrix), by_user, by_item)
         weights = sparse_ease(
             matrix, ridge, check_count("factors", self.factors), self.keep, catalogue
         )
         self.weights_ = scaled(weights, rows=by_item, columns=1 / by_item)
+
+
+def dampers(data: Interactions, damping: float) -> tuple[np.ndarray, np.ndarray]:
+    """The factors for the rows and for the columns: their counts to the power of -``damping``."""
+    power = -check_share("damping", damping)
+    return data.user_counts.clip(1) ** power, data.item_counts.clip(1) ** power

@@ -28,9 +28,7 @@ def sparse_ease(
     by_item = matrix.T.tocsr()
     weights = strongest_products(by_item, matrix, keep, catalogue.tie_rank)
     with one_blas_thread():
-        # The random start follows the rows, so they are put in an order of their own.
-        values, vectors = _leading_eigenvectors(by_item[catalogue.by_popularity], rank)
-        vectors = vectors[catalogue.tie_rank]
+        values, vectors = leading_eigenvectors(by_item, rank, catalogue)
         slope = 1 / (values.min() + ridge)
         corrections = vectors * (values / (values + ridge) - slope * values).astype(vectors.dtype)
         weights.data *= slope
@@ -43,8 +41,16 @@ def sparse_ease(
     return scaled(weights, columns=1 / (1 - leverages.clip(0, squares / (squares + ridge))))
 
 
-def _leading_eigenvectors(by_item: sparse.csr_array, rank: int) -> tuple[np.ndarray, np.ndarray]:
-    """All of them for few items. Otherwise ``rank``, roughly, by iterating from random ones."""
+def leading_eigenvectors(
+    by_item: sparse.csr_array, rank: int, catalogue: Catalogue
+) -> tuple[np.ndarray, np.ndarray]:
+    """G's, by rising eigenvalue: all of them for few items, and otherwise ``rank``, roughly."""
+    # The random start follows the rows, so they are put in an order of their own.
+    values, vectors = _eigenvectors(by_item[catalogue.by_popularity], rank)
+    return values, vectors[catalogue.tie_rank]
+
+
+def _eigenvectors(by_item: sparse.csr_array, rank: int) -> tuple[np.ndarray, np.ndarray]:
     width = by_item.shape[0]
     if width <= 2 * rank:
         values, vectors = linalg.eigh((by_item @ by_item.T).toarray())

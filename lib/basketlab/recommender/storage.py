@@ -21,7 +21,7 @@ import numpy as np
 from basketlab.errors import InputError
 from basketlab.recommender.encoding import Decoder, encode
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 def write(model: Any, path: str | PathLike[str]) -> None:

@@ -4,7 +4,6 @@ import pandas as pd
 
 from basketlab.reproduction import thesis
 from basketlab.reproduction.ours import stack_gains, stacked_trial
-from basketlab.reproduction.ours.stack_study import DEVELOPED_ON, UNSEEN
 from basketlab.reproduction.ours.stacked import EQUAL_WEIGHTS
 from basketlab.reproduction.paper import figures
 
@@ -61,11 +60,11 @@ def _stacked() -> dict[str, float]:
 
 
 def _stack() -> dict[str, float]:
-    ndcg = stack_gains.results()
-    rivals = stack_gains.single_models(ndcg)
-    unseen, developed = ndcg.loc[list(UNSEEN)], ndcg.loc[list(DEVELOPED_ON)]
+    gains = stack_gains.recorded().loc[stack_gains.BEST_SINGLE]
+    is_short = gains.index.get_level_values("users") == "Short"
     return {
-        "stack_gain": stack_gains.mean_gain(unseen, rivals)["mean"],
-        "stack_gain_developed": stack_gains.mean_gain(developed, rivals)["mean"],
-        "stack_worst": stack_gains.gains(ndcg, rivals)["mean"].min(),
+        "stack_gain": stack_gains.mean_gain(gains[gains["new"]])["mean"],
+        "stack_gain_developed": stack_gains.mean_gain(gains[~gains["new"]])["mean"],
+        "stack_worst": gains.loc[~is_short, "mean"].min(),
+        "stack_worst_short": gains.loc[is_short, "mean"].min(),
     }

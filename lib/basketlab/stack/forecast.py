@@ -85,7 +85,7 @@ class Outlook(NamedTuple):
         seen = histories[:, self.head].sorted_indices()
         strengths = Strengths(self.members.values(), seen)
         recent = self.market.recent
-        votes = strengths.blend(np.array(1 / len(self.members))) + recent[self.head] / recent.max()
+        votes = strengths.mean() + recent[self.head] / recent.max()
         votes[cell_rows(seen), seen.indices] = -1
         size = min(SHORTLIST, len(self.head))
         best = np.argpartition(-votes, size - 1, axis=1)[:, :size]

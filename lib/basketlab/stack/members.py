@@ -12,28 +12,31 @@ import numpy as np
 from basketlab._kernels.parallel import one_blas_thread, progress_bar
 from basketlab.baselines.association import AssociationRules
 from basketlab.baselines.ease import EASE
-from basketlab.baselines.graph_filter import LEAST_RIDGE, GraphFilter
+from basketlab.baselines.graph_filter import GraphFilter
 from basketlab.baselines.popular import Popular
-from basketlab.baselines.rp3beta import RP3beta
 from basketlab.data.interactions import Interactions
-from basketlab.implicative.iir import IIR
 from basketlab.recommender.base import Recommender
 from basketlab.recommender.neighbourhood import WEIGHT_BUDGET
 from basketlab.stack.lookalikes import Lookalikes
+from basketlab.stack.sharp_iir import SharpIIR
+from basketlab.stack.tastes import Tastes
 
 #: The members that give each kind of evidence.
 KINDS = {
     "implicative": ("IIR",),
-    "graph": ("RP3beta", "GraphFilter"),
-    "neighbour": ("Lookalikes",),
-    "linear": ("EASE",),
+    "graph": ("GraphFilter",),
+    "neighbour": ("Lookalikes", "Tastes"),
+    "linear": ("EASE", "Loose EASE"),
     "popularity": ("Popular",),
     "association": ("AssociationRules",),
 }
 #: Rules add next to nothing to the others.
 DEFAULT_KINDS = tuple(kind for kind in KINDS if kind != "association")
+_NOT_FOR_LONG_TAILS = ("Lookalikes", "Tastes", "EASE", "Loose EASE")
 # The weights that an item keeps, and the items that a dense member can afford among many users.
-_KEEP, _DENSE_ITEMS = 300, 2500
+_KEEP, _DENSE_ITEMS = 300, 4000
+# With few users it can afford more: this many users x items.
+_DENSE_CELLS = 6_250_000
 
 
 class Member(NamedTuple):
@@ -54,18 +57,31 @@ def fit_members(names: Iterable[str], data: Interactions) -> dict[str, Recommend
     return fitted
 
 
-def _members_for(data: Interactions) -> dict[str, Member]:
-    n_users, n_items = data.shape
-    keep = int(np.clip(WEIGHT_BUDGET // n_items, 10, _KEEP))
+def worth_fitting(names: list[str], data: Interactions) -> list[str]:
+    """The ``names``, less the costly ones if most of the data lie beyond a dense member's items.
+
+    They add under 1% there.
+    """
+    if 2 * data.item_counts[: _head(data)].sum() >= data.matrix.nnz:
+        return names
+    return [name for name in names if name not in _NOT_FOR_LONG_TAILS] or names
+
+
+def _head(data: Interactions) -> int:
     # Holding users out can empty the first columns, so the most held item always stays.
-    head = max(_DENSE_ITEMS, _DENSE_ITEMS**2 // n_users, int(data.item_counts.argmax()) + 1)
-    ridge = 15 * np.sqrt(data.item_counts[:head].mean())
+    return max(_DENSE_ITEMS, _DENSE_CELLS // len(data), int(data.item_counts.argmax()) + 1)
+
+
+def _members_for(data: Interactions) -> dict[str, Member]:
+    keep, head = int(np.clip(WEIGHT_BUDGET // data.shape[1], 10, _KEEP)), _head(data)
+    ridge = 45 * np.sqrt(data.item_counts[:head].mean())
     return {
-        "IIR": Member(IIR(keep=keep)),
-        "RP3beta": Member(RP3beta(keep=keep)),
-        "GraphFilter": Member(GraphFilter(LEAST_RIDGE, keep=keep)),
+        "IIR": Member(SharpIIR(keep)),
+        "GraphFilter": Member(GraphFilter(keep=keep)),
         "Lookalikes": Member(Lookalikes()),
+        "Tastes": Member(Tastes(), head),
         "EASE": Member(EASE(ridge), head),
+        "Loose EASE": Member(EASE(ridge / 9), head),
         "Popular": Member(Popular(), head),
         "AssociationRules": Member(AssociationRules()),
     }

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -24,23 +25,24 @@ from basketlab.stack.forecast import (
     learn_forecast,
     outlook_on,
 )
-from basketlab.stack.members import DEFAULT_KINDS, KINDS, fit_members
+from basketlab.stack.members import DEFAULT_KINDS, KINDS, fit_members, worth_fitting
 from basketlab.stack.reasons import forecast_reasons, reason_of
 from basketlab.stack.rehearsal import rehearse
 from basketlab.stack.signs import Market
 from basketlab.stack.strengths import Strengths
-from basketlab.stack.trust import LENGTHS, learn_trust, nearness
+from basketlab.stack.trust import equal_weights, learn_trust, rarities_of, weights_at
 
 
 @dataclass(eq=False, repr=False)
 class Stack(Recommender):
-    """Blend walks, neighbours, regressions and popularity, with no tuning.
+    """Blend rules, neighbours, regressions and popularity, with no tuning.
 
-    A score, from 0 to 1, is a weighted mean of up to six members' rescaled scores. The weights
-    depend on the length of the history, and none is negative. They are learnt by hiding items
-    from some training users and asking for them back. Where the blend then does no better than
-    its best member, that member is used alone. With fewer than 20 users of two items or more,
-    the weights are equal.
+    A score, from 0 to 1, is a weighted sum of up to seven members' rescaled scores. The weights
+    depend on the length of the history and on how rare the item is, and none is negative. They are
+    learnt by hiding items from some training users and asking for them back. Where the blend then
+    does no better than its best member, that member is used alone. With fewer than 20 users of
+    two items or more, the weights are equal. If the 4,000 most popular items make up less than
+    half of the data, the "neighbour" and "linear" members sit out, unless there are no others.
 
     ``explain`` gives a row for each member that speaks for the item: its name as ``evidence``,
     its reason in ``because``, the rescaled score as ``value``, the ``weight``, and the
@@ -58,19 +60,19 @@ class Stack(Recommender):
     Parameters
     ----------
     evidence : list of str
-        The kinds of member to consult: "implicative" (IIR), "graph" (RP3beta and GraphFilter),
-        "neighbour" (Lookalikes), "linear" (EASE), "popularity" and, not by default,
-        "association" (AssociationRules).
+        The kinds of member to consult: "implicative" (IIR), "graph" (GraphFilter), "neighbour"
+        (Lookalikes and Tastes), "linear" (EASE, with two penalties), "popularity" and, not by
+        default, "association" (AssociationRules).
     seed : int
         Decides which users and items are held out.
 
     Attributes
     ----------
     sources_ : dict of name to recommender
-        The members that earned any weight, fitted on all users, with the items in order of
-        popularity.
-    weights_ : ndarray of shape (4, n_members)
-        Their weights for histories of 1, 3, 10 and 50 items.
+        The members in use, fitted on all users, with the items in order of popularity.
+    weights_, rare_weights_ : ndarray of shape (4, n_members)
+        Their weights for histories of 1, 3, 10 and 50 items: for the most popular item, and for
+        one with a single holder. In between, both are interpolated on logarithmic scales.
 
     Examples
     --------
@@ -88,7 +90,6 @@ class Stack(Recommender):
     def _fit(self, data: Interactions) -> None:
         names, seed = self._member_names(), check_count("seed", self.seed, least=0)
         check_scale(data, self.catalogue_)
-        weights = np.full((len(LENGTHS), len(names)), 1 / len(names))
         if latest := latest_period(data):
             period, days = latest
             with one_blas_thread():
@@ -97,15 +98,18 @@ class Stack(Recommender):
             self.regressions_: list[tuple[Any, ...]] = [tuple(each) for each in regressions]
             self.market_: tuple[Any, ...] = tuple(market)
             self.sources_ = dict(members)
-            self.weights_ = weights
+            self.weights_, self.rare_weights_ = equal_weights(len(names)).swapaxes(0, 1)
             return
         # One order of the columns, whatever the input's, makes every sum come out the same.
         data = data.without_times().select(items=self.catalogue_.by_popularity)
+        names = worth_fitting(names, data)
+        weights = equal_weights(len(names))
         if len(names) > 1 and (answers := rehearse(names, data, seed)):
             with one_blas_thread():
                 weights = learn_trust(answers)
-        trusted = weights.any(axis=0)
-        self.weights_ = weights[:, trusted]
+        # Tastes works on what Lookalikes says, so that stays even with no weight.
+        trusted = weights.any(axis=(0, 1)) | (np.array(names) == "Lookalikes")
+        self.weights_, self.rare_weights_ = weights[:, :, trusted].swapaxes(0, 1)
         self.sources_ = fit_members(np.array(names)[trusted].tolist(), data)
 
     def _member_names(self) -> list[str]:
@@ -116,11 +120,17 @@ class Stack(Recommender):
         return [name for kind, names in KINDS.items() if kind in kinds for name in names]
 
     def _consult(self, histories: sparse.csr_array) -> tuple[Strengths, np.ndarray]:
-        """The members' strengths, and their weights for each history."""
-        strengths = Strengths(self.sources_.values(), histories)
-        if "trust_" in vars(self):
-            return strengths, format_1.weigh(strengths, vars(self)["trust_"])
-        return strengths, np.einsum("hl,lm->hm", nearness(strengths.lengths), self.weights_)
+        """The members' strengths, and for each history their weights at both ends of rarity."""
+        strengths, learned = Strengths(self.sources_.values(), histories), vars(self)
+        if "trust_" in learned:
+            return strengths, np.stack([format_1.weigh(strengths, learned["trust_"])] * 2, axis=1)
+        rare = learned.get("rare_weights_", self.weights_)  # format 2 has none
+        return strengths, weights_at(strengths.lengths, np.stack([self.weights_, rare], axis=1))
+
+    @cached_property
+    def _rarities(self) -> np.ndarray:
+        """Those of the items, in order of popularity."""
+        return rarities_of(self.catalogue_.counts[self.catalogue_.by_popularity])
 
     def _reordered(self, batch: sparse.csr_array) -> sparse.csr_array:
         """The batch with its columns in order of popularity."""
@@ -131,11 +141,12 @@ class Stack(Recommender):
 
     def _score(self, batch: sparse.csr_array) -> np.ndarray:
         strengths, weights = self._consult(self._reordered(batch))
-        return strengths.blend(weights, self.catalogue_.by_popularity)
+        return strengths.blend(weights, self._rarities, self.catalogue_.by_popularity)
 
     def _explain(self, history: sparse.csr_array, item: int) -> pd.DataFrame:
         history, column = self._reordered(history), self.catalogue_.tie_rank[item]
-        strengths, (weights,) = self._consult(history)
+        strengths, ((common, rare),) = self._consult(history)
+        weights = common + (rare - common) * self._rarities[column]
         values = strengths.of(np.array([[column]]))[0, 0]
         table = pd.DataFrame({"evidence": list(self.sources_), "value": values, "weight": weights})
         table = table.assign(contribution=values * weights)[values * weights != 0]

@@ -10,12 +10,15 @@ from basketlab.recommender.base import Recommender
 from basketlab.stack.forecast import Outlook, Regression
 from basketlab.stack.signs import HABIT_SIGNS, ITEM_SIGNS, USER_SIGNS
 from basketlab.stack.strengths import seen_by
+from basketlab.stack.tastes import Tastes
 
 
 def reason_of(member: Recommender, history: sparse.csr_array, column: int) -> str:
     """One member's own explanation, for a history with its columns in order of popularity."""
     if column >= len(member.items_):
         return "no evidence"
+    if isinstance(member, Tastes):
+        return "suits the tastes of similar users"
     table = member._explain(seen_by(member, history), column)
     table = with_names(table, member.items_, member.catalogue_.names)
     if table.empty:

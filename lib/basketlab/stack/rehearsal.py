@@ -1,5 +1,6 @@
 """How Stack hides items from training users, and asks its members to find them."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -17,13 +18,13 @@ from basketlab.recommender.catalogue import Catalogue
 from basketlab.recommender.ranking import Scores, top_lists
 from basketlab.stack.members import fit_members
 from basketlab.stack.strengths import Strengths
-from basketlab.stack.trust import Answers
+from basketlab.stack.trust import Answers, rarities_of
 
 #: What a stranger reveals, in turn. A known user reveals the last, a share.
 GIVEN = (1, 2, 3, 5, 10, 0.8)
 #: With fewer users than the first, there is too little to learn from. The second are enough.
 FEWEST_USERS, ENOUGH_USERS = 20, 1500
-#: How many candidates of each question the weights are learnt on.
+#: The weights are learnt on this many candidates a question, and on more in a large catalogue.
 SHORTLIST = 40
 
 
@@ -42,13 +43,14 @@ def rehearse(names: Sequence[str], data: Interactions, seed: int) -> Answers | N
     def play(groups: tuple[np.ndarray, np.ndarray]) -> list[Answers]:
         training, histories, wanted = set_round(data, *groups, catalogue.relevant, seed)
         members = list(fit_members(names, training).values())
+        rarities = rarities_of(training.item_counts)
         return in_batches(
-            lambda batch, rows: ask(members, batch, wanted[rows], catalogue), histories
+            lambda batch, rows: ask(members, batch, wanted[rows], catalogue, rarities), histories
         )
 
     groups = list(held_out_groups(data, seed))
     rounds = run_jobs(play, groups, n_jobs=thread_count(), description="Rehearsal")
-    batches = [batch for answers in rounds for batch in answers]
+    batches = [batch for answers in rounds for batch in answers if len(batch.lengths)]
     return Answers(*map(np.concatenate, zip(*batches, strict=True))) if batches else None
 
 
@@ -93,14 +95,15 @@ def ask(
     histories: sparse.csr_array,
     wanted: sparse.csr_array,
     catalogue: Catalogue,
+    rarities: np.ndarray,
 ) -> Answers:
     """Shortlist the items with the greatest total strength, and note which were ``wanted``."""
     strengths, width = Strengths(members, histories), histories.shape[1]
-    votes = Scores(strengths.blend(np.ones(len(members))))
-    length, anything = min(SHORTLIST, width), np.ones(width, bool)
+    votes = Scores(strengths.mean())
+    length, anything = min(max(SHORTLIST, math.isqrt(width) // 2), width), np.ones(width, bool)
     shortlists, *_ = top_lists(votes, histories, length, catalogue, anything, False)
     # Ties go to the more popular, as in real lists, and the -1 of an empty place comes last.
     order = np.argsort(shortlists % (width + 1), axis=1)
     items = np.take_along_axis(shortlists, order, axis=1)
-    found = strengths.of(items) * (items >= 0)[:, :, None]
-    return Answers(strengths.lengths, found, hits_in(items, wanted), np.diff(wanted.indptr))
+    hits, n_hidden = hits_in(items, wanted), np.diff(wanted.indptr)
+    return Answers(strengths.lengths, rarities[items], strengths.of(items), hits, n_hidden)

@@ -1,16 +1,27 @@
-"""Learn how far to trust each member, for each length of history, from its answers."""
+"""Learn how far to trust each member, from its answers.
 
+Weights have the shape (len(LENGTHS), 2, n_members). The middle axis holds those for the most
+popular item and for an item with one holder.
+"""
+
+import math
 from typing import NamedTuple
 
 import numpy as np
 from scipy import linalg, optimize
 
+from basketlab._kernels.parallel import in_threads
+
 #: The lengths of history at which weights are learnt. Between them, they are interpolated.
 LENGTHS = (1, 3, 10, 50)
-#: The pull towards the weights of the next length, and towards equal ones, counted in questions.
-PENALTY = 3.0
+#: The pull towards the weights of the next length and rarity, and towards equal ones, counted in
+#: questions.
+PENALTY = 1.0
 # The place in a list that counts half as much as the first.
 _HALF_ATTENTION = 5
+_FULL_SAY = 5
+# Few enough for the processor's cache.
+_QUESTIONS_AT_ONCE = 256
 _DISCOUNTS = 1 / np.log2(np.arange(10) + 2)
 
 
@@ -21,6 +32,7 @@ class Answers(NamedTuple):
     ----------
     lengths : ndarray of shape (n_questions,)
         Of the histories.
+    rarities : ndarray of shape (n_questions, n_candidates)
     strengths : ndarray of shape (n_questions, n_candidates, n_members)
     hits : ndarray of shape (n_questions, n_candidates)
         Which candidates were hidden.
@@ -29,21 +41,32 @@ class Answers(NamedTuple):
     """
 
     lengths: np.ndarray
+    rarities: np.ndarray
     strengths: np.ndarray
     hits: np.ndarray
     n_hidden: np.ndarray
 
     @property
+    def say(self) -> np.ndarray:
+        """How much each question counts: in full with five items to find, and less with fewer.
+
+        Otherwise the many two-item baskets would decide what to make of one item.
+        """
+        return (self.n_hidden.clip(max=_FULL_SAY) / _FULL_SAY) ** (2 / self.lengths.clip(1))
+
+    @property
     def gains(self) -> np.ndarray:
         """What each candidate would add to :meth:`merit` in the first place."""
         places = self.n_hidden.clip(max=len(_DISCOUNTS))
-        return self.hits * (places / _DISCOUNTS.cumsum()[places - 1])[:, None]
+        return self.hits * (self.say / _DISCOUNTS.cumsum()[places - 1])[:, None]
+
+    def blend(self, weights: np.ndarray) -> np.ndarray:
+        """The candidates' scores under one length's ``weights``, or under each question's own."""
+        common, rare = np.moveaxis(self.strengths @ weights.swapaxes(-1, -2), 2, 0)
+        return common + (rare - common) * self.rarities
 
     def merit(self, scores: np.ndarray) -> np.ndarray:
-        """Each question's nDCG@10 under ``scores``, times the places that its answers could fill.
-
-        By nDCG alone, the many users with one item to find would drown out the others.
-        """
+        """Each question's nDCG@10 under ``scores``, times its :attr:`say`."""
         top = np.argsort(-scores, axis=1, kind="stable")[:, : len(_DISCOUNTS)]
         return np.take_along_axis(self.gains, top, axis=1) @ _DISCOUNTS[: top.shape[1]]
 
@@ -54,21 +77,36 @@ def nearness(lengths: np.ndarray) -> np.ndarray:
     return np.column_stack([np.interp(places, knots, alone) for alone in np.eye(len(LENGTHS))])
 
 
+def equal_weights(n_members: int) -> np.ndarray:
+    """The weights where nothing is learnt."""
+    return np.full((len(LENGTHS), 2, n_members), 1 / n_members)
+
+
+def weights_at(lengths: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The ``weights`` for each history, of shape (n_histories, 2, n_members)."""
+    return np.einsum("hl,lrm->hrm", nearness(lengths), weights)
+
+
+def rarities_of(counts: np.ndarray) -> np.ndarray:
+    """From 0 for the item with most holders to 1 for one with a single holder, by logarithms."""
+    return 1 - np.log(counts.clip(1)) / np.log(max(counts.max(), 2))
+
+
 def learn_trust(answers: Answers) -> np.ndarray:
-    """A row of weights for each of ``LENGTHS``, which are at least 0 and add up to 1.
+    """Weights of at least 0. Of each length's two rows, the larger adds up to 1.
 
     At a length where the blend ranks no better than its best member, that member takes all.
     """
     # The top of a list matters most, so a second fit attends to what the first one ranks high.
     first = least_squares(answers, np.ones(answers.hits.shape))
-    scores = np.einsum("qcm,qm->qc", answers.strengths, nearness(answers.lengths) @ first)
+    scores = answers.blend(weights_at(answers.lengths, first))
     places = np.argsort(np.argsort(-scores, axis=1, kind="stable"), axis=1)
     weights = least_squares(answers, 1 / (1 + places / _HALF_ATTENTION))
-    weights[~weights.any(axis=1)] = 1
-    weights /= weights.sum(axis=1, keepdims=True)
+    weights[~weights.any(axis=(1, 2))] = 1
+    weights /= weights.sum(axis=2).max(axis=1)[:, None, None]
     near, of_members = nearness(answers.lengths), merits_of_members(answers)
     for place, merits in enumerate(of_members):
-        if merits.max() > near[:, place] @ answers.merit(answers.strengths @ weights[place]):
+        if merits.max() > near[:, place] @ answers.merit(answers.blend(weights[place])):
             weights[place] = np.arange(len(merits)) == merits.argmax()
     return weights
 
@@ -85,21 +123,38 @@ def least_squares(answers: Answers, attention: np.ndarray) -> np.ndarray:
     Each candidate counts by its ``attention``. A question's mean is removed, since it changes no
     ranking.
     """
-    near, strengths = nearness(answers.lengths), answers.strengths
-    means = attention[:, None] @ strengths / attention.sum(axis=1)[:, None, None]
-    centred = strengths - means
-    weighted = centred * attention[:, :, None]
-    squares = weighted.transpose(0, 2, 1) @ centred
-    shape = len(LENGTHS), strengths.shape[2]
-    if squares.max(initial=0) < 1e-20:  # no member tells any two candidates apart
+    shape = len(LENGTHS), 2, answers.strengths.shape[2]
+
+    def sums_over(start: int) -> tuple[np.ndarray, np.ndarray]:
+        some = slice(start, start + _QUESTIONS_AT_ONCE)
+        return _normal_equations(Answers(*(each[some] for each in answers)), attention[some])
+
+    blocks = in_threads(sums_over, range(0, len(attention), _QUESTIONS_AT_ONCE))
+    gram, moments = (np.sum(each, axis=0) for each in zip(*blocks, strict=True))
+    if gram.max() < 1e-20:  # no member tells any two candidates apart
         return np.zeros(shape)
-    pairs = near[:, :, None] * near[:, None]
-    gram = np.tensordot(pairs, squares, (0, 0)).swapaxes(1, 2).reshape(np.prod(shape), -1)
-    moments = near.T @ np.einsum("qc,qcm->qm", answers.gains, weighted)
-    steps = np.diff(np.eye(shape[0]), axis=0)
-    # With 1 in place of 0.999, the system would be singular if a length had no questions.
-    between_members = np.eye(shape[1]) - 0.999 / shape[1]
-    pull = np.kron(steps.T @ steps, np.eye(shape[1])) + np.kron(np.eye(shape[0]), between_members)
-    root = linalg.cholesky(gram + PENALTY * np.einsum("qmm->qm", squares).mean() * pull)
-    target = linalg.solve_triangular(root, moments.ravel(), trans="T")
+    one_question = gram.trace() / len(attention) / np.prod(shape[1:])
+    root = linalg.cholesky(gram + PENALTY * one_question * _pull(shape))
+    target = linalg.solve_triangular(root, moments, trans="T")
     return optimize.nnls(root, target)[0].reshape(shape)
+
+
+def _normal_equations(answers: Answers, attention: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    near, rarities = nearness(answers.lengths), answers.rarities[:, :, None]
+    inputs = np.concatenate([answers.strengths * (1 - rarities), answers.strengths * rarities], 2)
+    inputs -= attention[:, None] @ inputs / attention.sum(axis=1)[:, None, None]
+    weighted = inputs * attention[:, :, None]
+    squares = weighted.transpose(0, 2, 1) @ inputs
+    gram = np.tensordot(near[:, :, None] * near[:, None], squares, (0, 0)).swapaxes(1, 2)
+    moments = (near.T @ (answers.gains[:, None] @ weighted)[:, 0]).ravel()
+    return gram.reshape(len(moments), -1), moments
+
+
+def _pull(shape: tuple[int, int, int]) -> np.ndarray:
+    """The quadratic form that grows as the weights differ along any of their three axes."""
+    size, n_members = math.prod(shape), shape[2]
+    each_weight = np.eye(size).reshape(*shape, size)
+    steps = np.vstack([np.diff(each_weight, axis=axis).reshape(-1, size) for axis in (0, 1)])
+    # With 1 in place of 0.999, the system would be singular if a length had no questions.
+    between_members = np.eye(n_members) - 0.999 / n_members
+    return steps.T @ steps + np.kron(np.eye(size // n_members), between_members)
