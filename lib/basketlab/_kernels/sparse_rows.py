@@ -87,7 +87,7 @@ def add_to(space: Parts, count: int, column: int, value: float) -> int:
 def multiply_row(left: Parts, row: int, right: Parts, space: Parts) -> np.ndarray:
     """Put ``left[row] @ right`` in the workspace and return its columns. Call ``clear`` after."""
     indptr, indices, data = right
-    count = 0
+    count = np.int64(0)
     for cell in range(left[0][row], left[0][row + 1]):
         inner, weight = left[1][cell], left[2][cell]
         for other in range(np.uint32(indptr[inner]), np.uint32(indptr[inner + 1])):
@@ -137,3 +137,20 @@ def _product(left: Parts, right: Parts, width: int) -> Parts:
     for row in range(len(left[0]) - 1):
         write_sums(space, multiply_row(left, row, right, space), out, row)
     return filled(out)
+
+
+@kernel
+def product_at(left: Parts, by_column: Parts, columns: np.ndarray, depth: int) -> np.ndarray:
+    """``left @ by_column.T`` in a few ``columns`` of each row. ``left`` has ``depth`` columns."""
+    sums, dense = np.empty(columns.shape), np.zeros(depth)
+    for row in range(len(columns)):
+        for cell in range(left[0][row], left[0][row + 1]):
+            dense[left[1][cell]] = left[2][cell]
+        for place, column in enumerate(columns[row]):
+            total = 0.0
+            for cell in range(np.uint32(by_column[0][column]), np.uint32(by_column[0][column + 1])):
+                total += dense[np.uint32(by_column[1][cell])] * by_column[2][cell]
+            sums[row, place] = rounded(total)
+        for cell in range(left[0][row], left[0][row + 1]):
+            dense[left[1][cell]] = 0
+    return sums

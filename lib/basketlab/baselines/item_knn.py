@@ -1,6 +1,7 @@
 """Item-based k nearest neighbours."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -10,6 +11,10 @@ from basketlab.baselines.similarity import SimilaritySearch, resolve
 from basketlab.data.interactions import Interactions
 from basketlab.data.matrices import with_values
 from basketlab.recommender.neighbourhood import ItemNeighbourhood, checked_neighbours
+from basketlab.recommender.pruned import STRONG, PrunedWeights
+
+# Pruning pays once an item leads to this many times the weights that it would keep.
+_WORTH_PRUNING = 16
 
 
 @dataclass(eq=False, repr=False)
@@ -57,6 +62,25 @@ class ItemKNN(ItemNeighbourhood):
         if self.normalise:
             nearest = scaled(nearest, rows=1 / row_sums(nearest).clip(1e-12))
         self.weights_ = nearest.T.tocsr()
+
+    @cached_property
+    def _pruned(self) -> PrunedWeights | None:
+        if np.diff(self.weights_.indptr).max() < _WORTH_PRUNING * STRONG:
+            return None
+        return PrunedWeights.of(self.weights_, self.catalogue_.tie_rank)
+
+    def _lists(
+        self, batch: sparse.csr_array, n: int, allowed: np.ndarray, allow_repeats: bool
+    ) -> tuple[np.ndarray, ...]:
+        is_plain = type(self)._score is ItemKNN._score  # a subclass may score otherwise
+        if batch.shape[0] == 1 or not is_plain or self._pruned is None:
+            return super()._lists(batch, n, allowed, allow_repeats)
+        unit = self.catalogue_.to_unit(batch)
+        lists, sure = self._pruned.lists(unit, n, self.catalogue_, allowed, allow_repeats)
+        redone = super()._lists(batch[~sure], n, allowed, allow_repeats)
+        for column, rows in zip(lists, redone, strict=True):
+            column[~sure] = rows
+        return lists
 
     def _predict(self, batch: sparse.csr_array) -> np.ndarray:
         if self.similarity != "pearson":

@@ -7,8 +7,6 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.base import BaseEstimator
-from sklearn.exceptions import NotFittedError
 
 from basketlab.data.interactions import Interactions
 from basketlab.data.labels import as_label, with_names
@@ -17,10 +15,11 @@ from basketlab.errors import InputError, check_count
 from basketlab.recommender import storage
 from basketlab.recommender.batches import check_dense_size, in_batches, times_in
 from basketlab.recommender.catalogue import Catalogue
+from basketlab.recommender.parameters import Parameterised
 from basketlab.recommender.ranking import Lists, Scores, top_lists
 
 
-class Recommender(BaseEstimator):
+class Recommender(Parameterised):
     """Fit on interactions, then score, recommend and explain for any history, with no refit.
 
     ``histories`` are Interactions, or one list of labels (or ``{label: rating}`` dictionary) a
@@ -207,12 +206,12 @@ class Recommender(BaseEstimator):
     def _fitted(self) -> Catalogue:
         name = type(self).__name__
         if "catalogue_" not in vars(self):
-            raise NotFittedError(f"This {name} is not fitted. Call fit(data) first.")
+            raise _not_fitted(f"This {name} is not fitted. Call fit(data) first.")
         if "_fitted_with" in vars(self):  # it is not, while _fit runs
             now = self.get_params()
             for key, then in self._fitted_with.items():
                 if now.get(key) is not then and not np.array_equal(now.get(key), then):
-                    raise NotFittedError(f"This {name}'s {key} has changed. Call fit(data) again.")
+                    raise _not_fitted(f"This {name}'s {key} has changed. Call fit(data) again.")
         return self.catalogue_
 
     def _reads_times(self) -> bool:
@@ -270,3 +269,9 @@ class Recommender(BaseEstimator):
         if len(out):
             in_batches(fill, matrix)
         return out
+
+
+def _not_fitted(message: str) -> Exception:
+    from sklearn.exceptions import NotFittedError
+
+    return NotFittedError(message)

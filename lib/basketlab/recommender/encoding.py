@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.base import BaseEstimator
 
 from basketlab._kernels.sparse_rows import parts
 from basketlab.errors import InputError
 from basketlab.recommender.catalogue import Catalogue
+from basketlab.recommender.parameters import Parameterised
 
 
 def encode(value: Any, arrays: dict[str, Any], what: str) -> Any:
@@ -39,7 +39,7 @@ def encode(value: Any, arrays: dict[str, Any], what: str) -> Any:
     if isinstance(value, Catalogue):
         fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
         return {"catalogue": encode(fields, arrays, what)}
-    if isinstance(value, BaseEstimator) and hasattr(value, "_saved_parameters"):
+    if isinstance(value, Parameterised):
         return {"model": _encode_model(value, arrays)}
     raise InputError(
         f"{what} cannot be saved without pickle, as it holds a {type(value).__name__}. A file "

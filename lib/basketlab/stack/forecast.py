@@ -14,7 +14,7 @@ from scipy import sparse, special
 from basketlab.data.interactions import Interactions
 from basketlab.data.matrices import cell_rows
 from basketlab.data.times import DAY, Times
-from basketlab.evaluation.by_date import Period
+from basketlab.evaluation.period import Period
 from basketlab.recommender.base import Recommender
 from basketlab.recommender.batches import in_batches, times_in
 from basketlab.recommender.catalogue import Catalogue

@@ -26,7 +26,7 @@ def summary(ndcg: pd.DataFrame) -> pd.DataFrame:
     """
     tuned = [column for column in ndcg if column.split(",")[0] in MODELS]
     members = [column for column in ndcg if column.startswith("Only ")]
-    variants = [*CONTROLS, *(column for column in ndcg if column.startswith("Without "))]
+    variants = [*CONTROLS, *members, *(column for column in ndcg if column.startswith("Without "))]
     fields = {BEST_SINGLE: tuned + members, BEST_RIVAL: tuned} | {each: [each] for each in variants}
     tables = {against: gains(ndcg, rivals) for against, rivals in fields.items()}
     return pd.concat(tables, names=["against"])
