@@ -13,6 +13,7 @@ import multiprocessing
 import os
 import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,8 @@ MODELS = {
     "GraphFilter()": bl.GraphFilter(),
     "Stack()": bl.Stack(),
 }
+#: These are also tested on a split of ours, in which each user reveals a random 80%.
+ALSO_AT_RANDOM = ("GraphFilter()", "Stack()")
 #: Recall@20, nDCG@20, and the repository whose page gives them.
 PUBLISHED = {
     "ItemKNN, tuned": (0.1570, 0.1214, "xue-pai/Open-CF-Benchmark"),
@@ -55,9 +58,12 @@ def read_split(folder: Path) -> tuple[bl.Interactions, sparse.csr_array]:
     return train, sparse.csr_array((np.ones(len(pairs)), cells), shape=train.shape)
 
 
-def measure(name: str, folder: Path) -> dict[str, Any]:
+def measure(name: str, folder: Path, at_random: bool) -> dict[str, Any]:
     """Fit one model, and rank for every user all the items that they lack."""
     model, (train, test) = MODELS[name], read_split(folder)
+    if at_random:
+        train, hidden = bl.evaluation.reveal(bl.Interactions.from_matrix(train.matrix + test), 0.8)
+        test = hidden.matrix
     model.fit(train.select(slice(100)).frequent()).recommend([[]])  # loads the kernels
     start = time.perf_counter()
     lists = model.fit(train).rank(train.matrix, N).items
@@ -72,16 +78,16 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
     os.environ["TQDM_DISABLE"] = "1"
-    rows = []
+    record: dict[str, Any] = {"date": str(datetime.date.today()), "machine": machine()}
     # A process for each model, so that its peak memory is its own.
     with ProcessPoolExecutor(
         1, multiprocessing.get_context("spawn"), max_tasks_per_child=1
     ) as pool:
-        for row in pool.map(measure, MODELS, [folder] * len(MODELS)):
-            print(row, flush=True)
-            rows.append(row)
-    record = {"date": str(datetime.date.today()), "machine": machine()}
-    text = json.dumps(record | {"ours": rows, "published": PUBLISHED}, indent=1)
+        for key, names in {"ours": list(MODELS), "at_random": ALSO_AT_RANDOM}.items():
+            run = partial(measure, folder=folder, at_random=key == "at_random")
+            record[key] = list(pool.map(run, names))
+            print(*record[key], sep="\n", flush=True)
+    text = json.dumps(record | {"published": PUBLISHED}, indent=1)
     (bl.datasets.FOLDER / "gowalla_run.json").write_text(text + "\n")
 
 

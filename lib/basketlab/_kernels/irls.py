@@ -90,6 +90,8 @@ def _step(
             hessians[place, j, j] += ridge
             proposal[j] -= ridge * coefficients[fit, j]
         _solve(hessians[place], proposal)
+        if by_change:
+            _stretch(design, y, odds, coefficients[fit], ridge, proposal)
         for j in range(k if by_change else 0):
             proposal[j] += coefficients[fit, j]
         # Only a penalised fit halves a step that makes things worse: R's glm goes on.
@@ -112,6 +114,33 @@ def _step(
             runaway |= abs(odds[i] - before[i]) > _STILL_MOVING
         diverged[fit] = runaway
     return moving[~settled]
+
+
+@kernel
+def _stretch(
+    design: np.ndarray,
+    y: np.ndarray,
+    odds: np.ndarray,
+    coefficients: np.ndarray,
+    ridge: float,
+    change: np.ndarray,
+) -> None:
+    """Lengthen a Newton step that falls short, as it does where a target is nearly separable.
+
+    That is a second Newton step, along the line of the first and from its end.
+    """
+    moves = np.dot(design, change)
+    slope, curvature = 0.0, _EPSILON
+    for i, move in enumerate(moves):
+        chance = _probability(odds[i] + move)
+        slope += (y[i] - chance) * move
+        curvature += chance * (1 - chance) * move**2
+    for j in range(1, len(change)):
+        slope -= ridge * (coefficients[j] + change[j]) * change[j]
+        curvature += ridge * change[j] ** 2
+    factor = 1 + min(max(slope / curvature, 0.0), 2.0)
+    for j in range(len(change)):
+        change[j] *= factor
 
 
 @kernel

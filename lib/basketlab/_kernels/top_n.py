@@ -69,7 +69,7 @@ def largest_in_rows(cells: Parts, count: int, tie_rank: np.ndarray) -> Parts:
     capacity = min(2 * count, len(values)) + 1
     kept, keys = np.empty(capacity), np.empty(capacity, np.int64)
     for row in range(len(indptr) - 1):
-        size, least, last_key = np.int64(0), -np.inf, 0
+        size, least, last_key = 0, -np.inf, 0
         for cell in range(indptr[row], indptr[row + 1]):
             value, column = values[cell], indices[cell]
             if value >= least and value != 0:

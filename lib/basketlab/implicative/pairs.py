@@ -50,10 +50,10 @@ class Pairs:
         own, other = items.repeat(np.diff(together.indptr)), together.indices
         a, b = (other, own) if as_targets else (own, other)
         if not self.whole_counts:
-            weights = formula(self._counts(a, b, together.data))
+            weights = formula(self.counts(a, b, together.data))
         else:  # most rules share their counts with others, so each set is measured once
             numbers, cells = distinct_counts(parts(together), self.totals[items], *self.slots)
-            weights = formula(self._counts(a[cells], b[cells], together.data[cells])).take(numbers)
+            weights = formula(self.counts(a[cells], b[cells], together.data[cells])).take(numbers)
         weights[own == other] = 0
         return together.indptr, other, weights
 
@@ -62,7 +62,8 @@ class Pairs:
             return self.mined[items]
         return product(self.by_item[items], self.by_user)
 
-    def _counts(self, a: np.ndarray, b: np.ndarray, both: np.ndarray) -> Counts:
+    def counts(self, a: np.ndarray, b: np.ndarray, both: np.ndarray) -> Counts:
+        """Those of the rules from the columns ``a`` to ``b``, which ``both`` hold together."""
         counts = Counts(self.n, self.totals[a], self.totals[b], (self.totals[a] - both).clip(0))
         if not self.has_ratings:
             return counts

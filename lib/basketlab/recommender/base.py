@@ -210,7 +210,7 @@ class Recommender(Parameterised):
         if "_fitted_with" in vars(self):  # it is not, while _fit runs
             now = self.get_params()
             for key, then in self._fitted_with.items():
-                if now.get(key) is not then and not np.array_equal(now.get(key), then):
+                if key not in now or (now[key] is not then and not np.array_equal(now[key], then)):
                     raise _not_fitted(f"This {name}'s {key} has changed. Call fit(data) again.")
         return self.catalogue_
 

@@ -12,7 +12,7 @@ class Parameterised:
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The parameters and, if ``deep``, those of any model among them, as ``model__name``."""
-        own = {name: getattr(self, name) for name in _defaults(type(self))}
+        own = {name: getattr(self, name) for name in self._defaults()}
         inner = {
             f"{name}__{key}": value
             for name, model in own.items()
@@ -23,7 +23,7 @@ class Parameterised:
 
     def set_params(self, **parameters: Any) -> Self:
         """Change parameters, named as in :meth:`get_params`."""
-        names = _defaults(type(self))
+        names = self._defaults()
         for key in sorted(parameters):  # a model comes before its own parameters
             name, _, inner = key.partition("__")
             if name not in names:
@@ -39,14 +39,14 @@ class Parameterised:
     def __repr__(self) -> str:
         shown = (
             f"{name}={getattr(self, name)!r}"
-            for name, default in _defaults(type(self)).items()
+            for name, default in self._defaults().items()
             if repr(getattr(self, name)) != repr(default)
         )
         return f"{type(self).__name__}({', '.join(shown)})"
 
-
-@cache
-def _defaults(kind: type) -> dict[str, Any]:
-    arguments = inspect.signature(kind).parameters.values()
-    named = (each for each in arguments if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL))
-    return dict(sorted((each.name, each.default) for each in named))
+    @classmethod
+    @cache
+    def _defaults(cls) -> dict[str, Any]:
+        arguments = inspect.signature(cls).parameters.values()
+        named = (one for one in arguments if one.kind not in (one.VAR_KEYWORD, one.VAR_POSITIONAL))
+        return dict(sorted((one.name, one.default) for one in named))

@@ -27,6 +27,7 @@ PERIOD_DAYS = 30
 #: With fewer users than the first coming back in the latest period, times are not used.
 FEWEST_RETURNING, ENOUGH_RETURNING = 50, 1500
 #: New items come from this many of the most popular, and each user has a shortlist of them.
+#: The dense members see the first half.
 HEAD, SHORTLIST = 5000, 300
 #: The weights for repeats are learnt on this many of each user's strongest habits.
 HABITS = 60
@@ -97,7 +98,7 @@ def outlook_on(data: Interactions, names: Sequence[str], period: float) -> Outlo
     """Fit the named members on ``data``, and sum up its market."""
     assert data.times
     head = Catalogue.of(data).by_popularity[:HEAD]
-    members = fit_members(names, data.without_times().select(items=head))
+    members = fit_members(names, data.without_times().select(items=head), HEAD // 2)
     return Outlook(Market.of(data.matrix, data.times, period), members, head)
 
 

@@ -4,12 +4,12 @@ Here the columns run from the most to the least popular item, so a model that co
 the whole catalogue is given only the first columns.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from basketlab._kernels.parallel import one_blas_thread, progress_bar
+from basketlab._kernels.parallel import in_threads, one_blas_thread
 from basketlab.baselines.association import AssociationRules
 from basketlab.baselines.ease import EASE
 from basketlab.baselines.graph_filter import GraphFilter
@@ -46,15 +46,21 @@ class Member(NamedTuple):
     items: int | None = None
 
 
-def fit_members(names: Iterable[str], data: Interactions) -> dict[str, Recommender]:
+def fit_members(
+    names: Sequence[str], data: Interactions, dense_items: int | None = None
+) -> dict[str, Recommender]:
     """Fit the named members, with settings that suit the size of ``data``."""
-    table, names, fitted = _members_for(data), list(names), {}
-    with one_blas_thread(), progress_bar("Members", len(names)) as advance:
-        for name in names:
-            model, items = table[name]
-            fitted[name] = model.fit(data.select(items=slice(items)))
-            advance()
-    return fitted
+    table = _members_for(data, _head(data, dense_items or _DENSE_ITEMS))
+
+    def fit(name: str) -> Recommender:
+        model, items = table[name]
+        return model.fit(data.select(items=slice(items)))
+
+    # A member of the whole catalogue uses all threads itself, and the dense ones take one each.
+    dense = [name for name in names if table[name].items]
+    with one_blas_thread():
+        fitted = dict(zip(dense, in_threads(fit, dense, "Members"), strict=True))
+        return {name: fitted[name] if name in dense else fit(name) for name in names}
 
 
 def worth_fitting(names: list[str], data: Interactions) -> list[str]:
@@ -62,18 +68,18 @@ def worth_fitting(names: list[str], data: Interactions) -> list[str]:
 
     They add under 1% there.
     """
-    if 2 * data.item_counts[: _head(data)].sum() >= data.matrix.nnz:
+    if 2 * data.item_counts[: _head(data, _DENSE_ITEMS)].sum() >= data.matrix.nnz:
         return names
     return [name for name in names if name not in _NOT_FOR_LONG_TAILS] or names
 
 
-def _head(data: Interactions) -> int:
+def _head(data: Interactions, dense_items: int) -> int:
     # Holding users out can empty the first columns, so the most held item always stays.
-    return max(_DENSE_ITEMS, _DENSE_CELLS // len(data), int(data.item_counts.argmax()) + 1)
+    return max(dense_items, _DENSE_CELLS // len(data), int(data.item_counts.argmax()) + 1)
 
 
-def _members_for(data: Interactions) -> dict[str, Member]:
-    keep, head = int(np.clip(WEIGHT_BUDGET // data.shape[1], 10, _KEEP)), _head(data)
+def _members_for(data: Interactions, head: int) -> dict[str, Member]:
+    keep = int(np.clip(WEIGHT_BUDGET // data.shape[1], 10, _KEEP))
     ridge = 45 * np.sqrt(data.item_counts[:head].mean())
     return {
         "IIR": Member(SharpIIR(keep)),

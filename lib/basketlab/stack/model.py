@@ -124,7 +124,9 @@ class Stack(Recommender):
         strengths, learned = Strengths(self.sources_.values(), histories), vars(self)
         if "trust_" in learned:
             return strengths, np.stack([format_1.weigh(strengths, learned["trust_"])] * 2, axis=1)
-        rare = learned.get("rare_weights_", self.weights_)  # format 2 has none
+        rare = (
+            self.rare_weights_ if "rare_weights_" in learned else self.weights_
+        )  # format 2 has none
         return strengths, weights_at(strengths.lengths, np.stack([self.weights_, rare], axis=1))
 
     @cached_property

@@ -6,10 +6,13 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from basketlab._kernels.sparse_rows import Parts, in_row_blocks
 from basketlab.data.interactions import Interactions
-from basketlab.data.matrices import with_values
+from basketlab.data.matrices import cell_rows, with_values
+from basketlab.errors import check_share
 from basketlab.implicative.iir import IIR
-from basketlab.recommender.neighbourhood import ItemWeights
+from basketlab.implicative.pairs import Pairs
+from basketlab.recommender.neighbourhood import ItemWeights, strongest_products
 
 
 @dataclass(eq=False, repr=False)
@@ -20,7 +23,10 @@ class SharpIIR(ItemWeights):
 
     Parameters
     ----------
-    keep, damping
+    keep : int or None
+        Each held item keeps rules only to the ``keep`` items that it meets most. None keeps as
+        many as fit in 10 million in all.
+    damping : float
         As in :class:`~basketlab.IIR`.
 
     Examples
@@ -36,7 +42,16 @@ class SharpIIR(ItemWeights):
     damping: float = 0.5
 
     def _fit(self, data: Interactions) -> None:
-        self.weights_ = IIR(keep=self.keep, damping=self.damping).fit(data).weights_.power(4)
+        catalogue, damping = self.catalogue_, check_share("damping", self.damping)
+        pairs = Pairs(data, catalogue.to_unit(data.matrix), "direct", damping)
+        met = strongest_products(pairs.by_item, pairs.by_user, self.keep, catalogue.tie_rank)
+
+        def block(rows: slice) -> Parts:
+            both = met[rows]
+            counts = pairs.counts(rows.start + cell_rows(both), both.indices, both.data)
+            return both.indptr, both.indices, IIR()._weigh(counts) ** 4
+
+        self.weights_ = in_row_blocks(block, np.diff(met.indptr), met.shape[1], "Rules")
 
     def _score(self, batch: sparse.csr_array) -> sparse.csr_array:
         sums = super()._score(batch)
