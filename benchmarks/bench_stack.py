@@ -21,7 +21,7 @@ PEER = "scikit-learn boosting over four models"
 class BoostedStack:
     """Boosted trees re-rank a shortlist by user kNN, SVD, EASE and popularity.
 
-    It holds out the same users as Stack, and consults four models to Stack's six.
+    It holds out the same users as Stack, and consults four models to Stack's seven.
     """
 
     def fit(self, data: bl.Interactions) -> Self:

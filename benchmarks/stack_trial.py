@@ -51,7 +51,7 @@ def main() -> None:
     for name in parser.parse_args().names:
         rows = stack_gains.summary(stack_study.study(LOADERS[name]()))
         print(name, rows.loc[stack_gains.BEST_SINGLE].round(4).to_string(), sep="\n", flush=True)
-        record = pd.read_csv(stack_gains.RECORD).query("data != @name")
+        record = pd.read_csv(stack_gains.RECORD, dtype={"commit": str}).query("data != @name")
         record = pd.concat([record, rows.reset_index().assign(data=name, commit=measured)])
         record.round(5).to_csv(stack_gains.RECORD, index=False, lineterminator="\n")
 

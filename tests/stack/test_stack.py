@@ -220,6 +220,23 @@ def test_awkward_data_give_finite_scores(rows):
     assert np.isfinite(bl.Stack().fit(data).scores(data)).all()
 
 
+def test_given_decides_whose_baskets_a_short_history_stands_for():
+    fill = [f"item {k}" for k in range(6)]
+    data = baskets([["tea", "jam"]] * 60 + [["tea", *fill]] * 150 + [fill] * 300)
+
+    def first(**settings):
+        return bl.Stack(**settings).fit(data).recommend([["tea"]], n=1)["item"].item()
+
+    assert first() in fill
+    assert first(given=-1) == "jam"
+
+
+@pytest.mark.parametrize("given", [-30, 30, [0.5, 2]])
+def test_any_given_gives_finite_scores(random_data, given):
+    data = random_data()
+    assert np.isfinite(bl.Stack(given=given).fit(data).scores(data)).all()
+
+
 def test_evidence_chooses_the_members(random_data):
     tiny = random_data(users=15)
     assert list(bl.Stack(["implicative"]).fit(tiny).sources_) == ["IIR"]
@@ -238,7 +255,7 @@ def test_a_stack_of_format_1_explains_saves_and_refits(request, random_data, tmp
 
 
 @pytest.mark.parametrize(
-    "bad", [{"evidence": []}, {"evidence": ["luck"]}, {"evidence": 3}, {"seed": -1}]
+    "bad", [{"evidence": []}, {"evidence": ["luck"]}, {"evidence": 3}, {"seed": -1}, {"given": 0}]
 )
 def test_bad_settings_are_refused(bad):
     with pytest.raises(bl.InputError):

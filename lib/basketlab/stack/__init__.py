@@ -2,5 +2,6 @@
 
 from basketlab.stack.lookalikes import Lookalikes
 from basketlab.stack.model import Stack
+from basketlab.stack.sharp_iir import SharpIIR
 
-__all__ = ["Lookalikes", "Stack"]
+__all__ = ["Lookalikes", "SharpIIR", "Stack"]

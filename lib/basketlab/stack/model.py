@@ -14,6 +14,7 @@ from basketlab.data.interactions import Interactions
 from basketlab.data.matrices import with_values
 from basketlab.data.times import Times
 from basketlab.errors import InputError, check_choice, check_count
+from basketlab.evaluation.splits import checked_given
 from basketlab.recommender.base import Recommender
 from basketlab.recommender.catalogue import check_scale
 from basketlab.stack import format_1
@@ -27,7 +28,7 @@ from basketlab.stack.forecast import (
 )
 from basketlab.stack.members import DEFAULT_KINDS, KINDS, fit_members, worth_fitting
 from basketlab.stack.reasons import forecast_reasons, reason_of
-from basketlab.stack.rehearsal import rehearse
+from basketlab.stack.rehearsal import GIVEN, rehearse
 from basketlab.stack.signs import Market
 from basketlab.stack.strengths import Strengths
 from basketlab.stack.trust import equal_weights, learn_trust, rarities_of, weights_at
@@ -65,6 +66,10 @@ class Stack(Recommender):
         default, "association" (AssociationRules).
     seed : int
         Decides which users and items are held out.
+    given : int, float or list of them
+        What held-out users reveal, as in :func:`~basketlab.evaluate`. The default takes a short
+        history for the start of a longer one. To complete baskets that are nearly whole, pass
+        0.8 or -1. The rehearsal on times does not use it.
 
     Attributes
     ----------
@@ -86,9 +91,11 @@ class Stack(Recommender):
 
     evidence: Sequence[str] = DEFAULT_KINDS
     seed: int = 0
+    given: float | Sequence[float] = GIVEN
 
     def _fit(self, data: Interactions) -> None:
         names, seed = self._member_names(), check_count("seed", self.seed, least=0)
+        given = checked_given(self.given)
         check_scale(data, self.catalogue_)
         if latest := latest_period(data):
             period, days = latest
@@ -104,7 +111,7 @@ class Stack(Recommender):
         data = data.without_times().select(items=self.catalogue_.by_popularity)
         names = worth_fitting(names, data)
         weights = equal_weights(len(names))
-        if len(names) > 1 and (answers := rehearse(names, data, seed)):
+        if len(names) > 1 and (answers := rehearse(names, data, seed, given)):
             with one_blas_thread():
                 weights = learn_trust(answers)
         # Tastes works on what Lookalikes says, so that stays even with no weight.
@@ -124,9 +131,8 @@ class Stack(Recommender):
         strengths, learned = Strengths(self.sources_.values(), histories), vars(self)
         if "trust_" in learned:
             return strengths, np.stack([format_1.weigh(strengths, learned["trust_"])] * 2, axis=1)
-        rare = (
-            self.rare_weights_ if "rare_weights_" in learned else self.weights_
-        )  # format 2 has none
+        # Format 2 has one weight for all items.
+        rare = self.rare_weights_ if "rare_weights_" in learned else self.weights_
         return strengths, weights_at(strengths.lengths, np.stack([self.weights_, rare], axis=1))
 
     @cached_property

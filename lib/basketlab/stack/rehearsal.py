@@ -20,7 +20,7 @@ from basketlab.stack.members import fit_members
 from basketlab.stack.strengths import Strengths
 from basketlab.stack.trust import Answers, rarities_of
 
-#: What a stranger reveals, in turn. A known user reveals the last, a share.
+#: What a stranger reveals, in turn. A known user reveals the last.
 GIVEN = (1, 2, 3, 5, 10, 0.8)
 #: With fewer users than the first, there is too little to learn from. The second are enough.
 FEWEST_USERS, ENOUGH_USERS = 20, 1500
@@ -36,12 +36,14 @@ class Round(NamedTuple):
     wanted: sparse.csr_array
 
 
-def rehearse(names: Sequence[str], data: Interactions, seed: int) -> Answers | None:
+def rehearse(
+    names: Sequence[str], data: Interactions, seed: int, given: Sequence[float] = GIVEN
+) -> Answers | None:
     """The named members' answers to the questions of all rounds, or None if there are none."""
     catalogue = Catalogue.of(data)
 
     def play(groups: tuple[np.ndarray, np.ndarray]) -> list[Answers]:
-        training, histories, wanted = set_round(data, *groups, catalogue.relevant, seed)
+        training, histories, wanted = set_round(data, *groups, catalogue.relevant, seed, given)
         members = list(fit_members(names, training).values())
         rarities = rarities_of(training.item_counts)
         return in_batches(
@@ -68,14 +70,19 @@ def held_out_groups(data: Interactions, seed: int) -> Iterator[tuple[np.ndarray,
 
 
 def set_round(
-    data: Interactions, strangers: np.ndarray, known: np.ndarray, relevant: float, seed: int
+    data: Interactions,
+    strangers: np.ndarray,
+    known: np.ndarray,
+    relevant: float,
+    seed: int,
+    given: Sequence[float] = GIVEN,
 ) -> Round:
     """Strangers leave the training data. Known users stay in it, with only what they reveal."""
-    asked = [(strangers, given) for given in GIVEN] + [(known, GIVEN[-1])]
+    asked = [(strangers, amount) for amount in given] + [(known, given[-1])]
     histories, wanted = [], []
-    for draw, (group, given) in enumerate(asked):
+    for draw, (group, amount) in enumerate(asked):
         users = data.select(group)
-        shown = revealed_cells(users.matrix, reveal_order(users, seed + draw), given)
+        shown = revealed_cells(users.matrix, reveal_order(users, seed + draw), amount)
         hidden = keep_cells(users.matrix, ~shown & (users.matrix.data >= relevant))
         answerable = np.diff(hidden.indptr) > 0
         histories.append(keep_cells(users.matrix, shown)[answerable])

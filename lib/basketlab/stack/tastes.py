@@ -38,9 +38,8 @@ class Tastes(Linear):
         with one_blas_thread():
             values, vectors = leading_eigenvectors(matrix.T.tocsr(), self.factors, self.catalogue_)
         values, vectors = values[-self.factors :].clip(1e-9), vectors[:, -self.factors :]
-        self.to_patterns_ = np.ascontiguousarray(
-            vectors * by_item[:, None] * (1 - values[0] / values)
-        )
+        passing = 1 - values[0] / values
+        self.to_patterns_ = np.ascontiguousarray(vectors * by_item[:, None] * passing)
         self.to_items_ = np.ascontiguousarray(vectors.T / by_item)
 
     def _multiply(self, unit: sparse.csr_array, targets: slice) -> np.ndarray:

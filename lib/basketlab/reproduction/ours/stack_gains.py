@@ -49,7 +49,7 @@ def gains(ndcg: pd.DataFrame, rivals: Sequence[str]) -> pd.DataFrame:
 
 def recorded() -> pd.DataFrame:
     """The record, by ``against``, ``data``, ``users`` and ``given``. ``new`` marks the test."""
-    table = pd.read_csv(RECORD)
+    table = pd.read_csv(RECORD, dtype={"commit": str})
     table["new"] = ~table["data"].isin(DEVELOPED_ON)
     return table.set_index(["against", "data", *_SETTING])
 

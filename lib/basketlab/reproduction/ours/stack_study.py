@@ -61,12 +61,13 @@ def study(data: Interactions, users: Sequence[str] = USERS, seed: int = SEED) ->
     kinds = [kind for kind in users if kind != "Short" or _is_short(data).sum() >= MOST_TESTED]
 
     @cache
-    def rivals_for(stranger_kind: str) -> dict[str, Recommender]:
-        protocol = protocols[stranger_kind]
+    def rivals_for(given: Sequence[float]) -> dict[str, Recommender]:
+        """Known users meet the rivals that were tuned on strangers."""
+        protocol = replace(strangers, given=given)
         training = data.select(~_test_users(data, 0, protocol))
         return finalists(training, replace(protocol, seed=seed + 1))
 
-    rivals = {kind: rivals_for(kind.replace("Known", "Strangers")) for kind in kinds}
+    rivals = {kind: rivals_for(protocols[kind].given) for kind in kinds}
 
     def run(task: tuple[str, int]) -> pd.DataFrame:
         kind, fold = task
@@ -142,13 +143,12 @@ def _blends(
 def _variants(answers: Answers | None) -> dict[str, np.ndarray]:
     assert answers is not None, "The study's data sets are large enough to rehearse on."
     weights, alone = learn_trust(answers), np.eye(len(MEMBERS))
+    all_alike = np.full_like(answers.rarities, 0.5)
     variants = {
         "Stack": weights,
         "Equal weights": np.ones_like(weights),
         "Best member": alone[merits_of_members(answers).argmax(axis=1), None].repeat(2, axis=1),
-        "Without rarity": learn_trust(
-            answers._replace(rarities=np.full_like(answers.rarities, 0.5))
-        ),
+        "Without rarity": learn_trust(answers._replace(rarities=all_alike)),
     }
     for place, name in enumerate(MEMBERS):
         others = answers._replace(strengths=np.delete(answers.strengths, place, axis=2))
