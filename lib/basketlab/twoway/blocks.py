@@ -54,6 +54,11 @@ class Blocks:
         """The same problem with users and items swapped, whose answer is D x B."""
         return Blocks(self.ac.T, self.bc.T, self.ad.T)
 
+    @cached_property
+    def existing_users(self) -> Interactions:
+        """The A rows as a recommender's training data: the items of C, and then those of D."""
+        return Interactions.from_matrix(np.hstack([self.ac, self.ad]))
+
     def __repr__(self) -> str:
         (a, c), b, d = self.ac.shape, len(self.bc), self.ad.shape[1]
         return f"Blocks(A={a}, B={b}, C={c}, D={d})"

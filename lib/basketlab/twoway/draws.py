@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.base import clone
 
 from basketlab._kernels.parallel import run_jobs
@@ -160,10 +161,10 @@ def compare(
 def ranked_items(model: Recommender, blocks: Blocks, n: int) -> np.ndarray:
     """Fit a copy of ``model`` on the A rows, and list ``n`` columns of D for each B row."""
     known = blocks.bc.shape[1]
-    train = Interactions.from_matrix(np.hstack([blocks.ac, blocks.ad]))
-    histories = Interactions.from_matrix(np.pad(blocks.bc, [(0, 0), (0, blocks.ad.shape[1])]))
+    train = blocks.existing_users
+    histories = sparse.csr_array(np.pad(blocks.bc, [(0, 0), (0, blocks.ad.shape[1])]), dtype=float)
     in_d = np.arange(train.shape[1]) >= known
-    return clone(model).fit(train).rank(histories.matrix, n, allowed=in_d).items - known
+    return clone(model).fit(train).rank(histories, n, allowed=in_d).items - known
 
 
 def _scores(entrant: Any, fits: TwoWay) -> np.ndarray:
