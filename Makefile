@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 READY := .venv/.ready
 export PATH := $(CURDIR)/$(BIN):$(PATH)
@@ -23,9 +23,9 @@ test: $(READY)
 test-slow: $(READY)
 	$(BIN)/pytest -q -m slow --numprocesses 2
 
-# The library's tests, with the oldest release of each dependency that pyproject.toml allows.
+# The library's tests, with the oldest Python and dependencies that pyproject.toml allows.
 test-oldest: $(READY)
-	$(BIN)/uv venv --quiet --clear --python $(BIN)/python _build/oldest
+	$(BIN)/uv venv --quiet --clear --python 3.13 _build/oldest
 	$(BIN)/uv pip install --quiet --python _build/oldest --resolution lowest-direct \
 		--editable ".[notebooks]" "pytest>=8.3" "pytest-xdist>=3.6" "hypothesis>=6.100" \
 		"nbclient>=0.10"
@@ -46,8 +46,8 @@ bench: $(READY)
 clean:
 	rm -rf _build
 
-$(READY): requirements.txt pyproject.toml
-	$(PYTHON) -m venv .venv
+$(READY): requirements.txt pyproject.toml .python-version
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/python -m pip install --quiet --no-deps --requirement requirements.txt
 	$(BIN)/python -m pip install --quiet --no-deps --editable .
 	touch $@

@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.12  # Binder reads no range
+  - python=3.14
   - beautifulsoup4>=4.13
   - distributed>=2024.8
   - filelock>=3.16

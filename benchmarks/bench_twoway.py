@@ -94,7 +94,7 @@ def statsmodels_fit(x: np.ndarray, new: np.ndarray, y: np.ndarray) -> np.ndarray
 
 
 def sklearn_fit(solver: str, x: np.ndarray, new: np.ndarray, y: np.ndarray) -> np.ndarray:
-    return LogisticRegression(C=1 / 0.01, solver=solver).fit(x, y).predict_proba(new)
+    return LogisticRegression(alpha=0.01, solver=solver).fit(x, y).predict_proba(new)
 
 
 def numpy_pearson(correlate: Callable[..., np.ndarray], blocks: Blocks) -> float:

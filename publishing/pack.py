@@ -14,7 +14,7 @@ from publishing.contents import ROOT, chapters
 
 WHEEL = f"basketlab-{basketlab.__version__}-py3-none-any.whl"
 _README = f"""\
-With Python 3.11 to 3.14, run these two commands in this folder:
+With Python 3.13 or 3.14, run these two commands in this folder:
 
     python -m pip install jupyterlab "./{WHEEL}[notebooks]"
     jupyter lab start-here.ipynb

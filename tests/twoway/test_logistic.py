@@ -36,8 +36,10 @@ def test_with_a_penalty_it_agrees_with_scikit_learn_on_separable_data(make_probl
     side = pca_logistic(blocks, 0.8, ridge=ridge)
     assert not side.diverged.any()
     assert pca_logistic(blocks, 0.8, ridge=0).diverged.mean() > 0.5
+    # The default penalty on rescaled inputs is the same, and every scikit-learn spells it alike.
+    known, new = known / np.sqrt(ridge), new / np.sqrt(ridge)
     for j, y in enumerate(blocks.ad.T):
-        fit = LogisticRegression(C=1 / ridge, solver="newton-cholesky", tol=1e-12).fit(known, y)
+        fit = LogisticRegression(solver="newton-cholesky", tol=1e-12).fit(known, y)
         np.testing.assert_allclose(side.prediction[:, j], fit.predict_proba(new)[:, 1], atol=1e-5)
 
 

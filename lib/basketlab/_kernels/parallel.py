@@ -8,12 +8,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import Any, TypeVar
+from typing import Any
 
 import joblib
 import numba
-
-Result = TypeVar("Result")
 
 # Several chunks a thread, so that one slow chunk does not leave the other threads idle.
 _CHUNKS_PER_THREAD = 4
@@ -66,7 +64,7 @@ def progress_bar(description: str, total: int | None) -> Iterator[Callable[..., 
         yield advance
 
 
-def in_threads(
+def in_threads[Result](
     work: Callable[[Any], Result], tasks: Sequence[Any], description: str = ""
 ) -> list[Result]:
     """Return ``[work(task) for task in tasks]``, computed on all threads.
@@ -83,7 +81,9 @@ def in_threads(
         return _gather(pool.map, work, tasks, description, shares_cores=True)
 
 
-def in_chunks(work: Callable[[int, int], Result], size: int, least: int = 1) -> list[Result]:
+def in_chunks[Result](
+    work: Callable[[int, int], Result], size: int, least: int = 1
+) -> list[Result]:
     """Call ``work(start, stop)`` on ranges that cover ``range(size)``, none below ``least``."""
     threads = thread_count() if size >= 2 * least else 1
     chunks = 1 if threads == 1 else min(threads * _CHUNKS_PER_THREAD, size // least)
@@ -91,7 +91,7 @@ def in_chunks(work: Callable[[int, int], Result], size: int, least: int = 1) -> 
     return in_threads(lambda ends: work(*ends), ranges)
 
 
-def run_jobs(
+def run_jobs[Result](
     job: Callable[[Any], Result],
     tasks: Iterable[Any],
     *,
@@ -145,7 +145,7 @@ def one_at_a_time() -> Iterator[None]:
             _worker.reset(token)
 
 
-def _gather(
+def _gather[Result](
     mapper: Callable[..., Iterable[Result]],
     work: Callable[[Any], Result],
     tasks: Sequence[Any],
@@ -164,7 +164,7 @@ def _gather(
     return results
 
 
-def _work_as(worker: _Worker, work: Callable[[Any], Result], task: Any) -> Result:
+def _work_as[Result](worker: _Worker, work: Callable[[Any], Result], task: Any) -> Result:
     _stop_if_abandoned(worker.callers)
     token = _worker.set(worker)
     try:

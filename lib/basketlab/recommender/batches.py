@@ -1,7 +1,6 @@
 """Score histories a batch at a time, so that memory does not grow with their number."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -9,8 +8,6 @@ from scipy import sparse
 from basketlab._kernels.parallel import in_threads, one_blas_thread
 from basketlab.data.times import Times
 from basketlab.errors import InputError
-
-Result = TypeVar("Result")
 
 #: The most histories x items in one batch.
 BATCH_CELLS = 2**21
@@ -22,7 +19,7 @@ MOST_DENSE_CELLS = 250_000_000
 _FEWEST_BATCHES, _SHORTEST_BATCH = 8, 256
 
 
-def in_batches(
+def in_batches[Result](
     work: Callable[[sparse.csr_array, slice], Result],
     histories: sparse.csr_array,
     dense: bool = True,

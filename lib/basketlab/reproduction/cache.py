@@ -10,22 +10,20 @@ from functools import cache, wraps
 from importlib.metadata import version
 from importlib.util import resolve_name
 from pathlib import Path
-from typing import ParamSpec, TypeVar
 
 import joblib
 from filelock import FileLock
 
 from basketlab.data.datasets import FOLDER, IN_CHECKOUT, PACKAGE
 
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
-
 NUMERICAL_PACKAGES = (
     "numpy", "scipy", "pandas", "numba", "scikit-learn", "statsmodels", "implicit", "mlxtend",
 )  # fmt: skip
 
 
-def experiment(run: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def experiment[**Arguments, Result](
+    run: Callable[Arguments, Result],
+) -> Callable[Arguments, Result]:
     """Keep ``run``'s results on disk, under its arguments and the fingerprint of its module."""
 
     @wraps(run)

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,8 +16,6 @@ from basketlab.recommender.base import Recommender
 from basketlab.twoway.accuracy import top_n_accuracy
 from basketlab.twoway.blocks import Blocks, cut
 from basketlab.twoway.methods import TwoWay
-
-Result = TypeVar("Result")
 
 #: Ours: items are drawn from this many of the most held. The paper does not say.
 POOL = 400
@@ -72,7 +70,7 @@ def draw_blocks(
     return cut(data, users[:a], users[a:], items[:c], items[c:])
 
 
-def over_draws(
+def over_draws[Result](
     job: Callable[[Blocks, np.ndarray, int], Result],
     data: Interactions,
     sizes: Sizes,

@@ -49,9 +49,9 @@ def hosmer_lemeshow_rows(outcomes: np.ndarray, probabilities: np.ndarray) -> np.
     group = np.zeros((fits, n), np.int8)
     for edge in deciles.T[1:-1]:
         group += probabilities > edge[:, None]
-    group = np.maximum(group, is_bin.argmax(axis=1)[:, None]) + _GROUPS * np.arange(fits)[:, None]
+    bins = np.maximum(group, is_bin.argmax(axis=1)[:, None]) + _GROUPS * np.arange(fits)[:, None]
     surplus, ones, zeros = (
-        np.bincount(group.ravel(), values.ravel(), fits * _GROUPS).reshape(fits, _GROUPS)
+        np.bincount(bins.ravel(), values.ravel(), fits * _GROUPS).reshape(fits, _GROUPS)
         for values in (outcomes - probabilities, probabilities, 1 - probabilities)
     )
     with np.errstate(invalid="ignore", divide="ignore"):
