@@ -1,4 +1,4 @@
-// What the theme leaves undone: wide tables, enlarged figures, and printing from dark mode.
+// What the theme leaves undone: wide tables, enlarged figures, names of controls, and printing from dark mode.
 (() => {
   const MANY_COLUMNS = 8;
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
@@ -57,6 +57,9 @@
     if (!article) return;
     // Screen readers no longer know the role that docutils gives an entry of the bibliography.
     for (const entry of article.querySelectorAll(".citation")) entry.role = "listitem";
+    // People who steer by voice say what they see, so a control's name must hold its own words.
+    for (const control of document.querySelectorAll("details.hide > summary, .search-button-field")) control.ariaLabel = null;
+    for (const button of document.querySelectorAll(".theme-switch-button")) button.ariaLabel = "Colour mode: light, dark or system settings";
     boxNewTables(article);
     article.querySelectorAll("figure img:not(figure-explorer img)").forEach(offerToEnlarge);
     // A figure with controls replaces its tables and pictures.

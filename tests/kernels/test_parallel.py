@@ -89,6 +89,6 @@ bl.ALS().fit(data)
 child = multiprocessing.get_context("fork").Process(target=bl.ALS().fit, args=[data], daemon=True)
 child.start()
 child.join(60)
-assert child.exitcode == 0
+assert child.exitcode == 0, child
 """
     subprocess.run([sys.executable, "-c", script], check=True)

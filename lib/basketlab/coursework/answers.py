@@ -84,4 +84,6 @@ def attempt(function: Callable[..., Any], inputs: Sequence[Any]) -> list[Answer]
 
 def describe(error: BaseException) -> str:
     """An exception in one short line."""
-    return " ".join(f"{type(error).__name__}: {error}"[:LONGEST_MESSAGE].split()).removesuffix(":")
+    # For an unclosed bracket, Python raises a private kind of SyntaxError.
+    name = next(kind.__name__ for kind in type(error).__mro__ if kind.__name__[0] != "_")
+    return " ".join(f"{name}: {error}"[:LONGEST_MESSAGE].split()).removesuffix(":")

@@ -14,6 +14,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.magics import ScriptMagics
 from IPython.utils.text import SList
 from threadpoolctl import threadpool_limits
+from tqdm.std import tqdm
 from traitlets.config import Config
 
 from basketlab import coursework
@@ -101,6 +102,7 @@ def _confine() -> None:
 
     resource.setrlimit(resource.RLIMIT_FSIZE, (LARGEST_FILE, LARGEST_FILE))
     os.setsid()  # so that whatever the notebook starts can be ended with it
+    tqdm.set_lock(threading.RLock())  # its own lock would be reported as leaked when we are killed
     threading.Thread(target=_end_with_grader, daemon=True).start()
 
 
