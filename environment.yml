@@ -24,7 +24,7 @@ dependencies:
   - pandas>=3.0
   - pooch>=1.8
   - psutil>=5.9
-  - pyarrow>=17
+  - pyarrow>=18
   - scikit-learn>=1.6
   - scipy>=1.17
   - seaborn>=0.13
@@ -33,7 +33,7 @@ dependencies:
   - tqdm>=4.66
   - pip
   - pip:
-      - implicit>=0.7.2
+      - implicit>=0.7.3
       - python-calamine>=0.12
       - sphinx-exercise>=1.0
       - sphinx-mathjax-offline>=0.0.2
